@@ -1,0 +1,1 @@
+"""The networks and everything they need: no HTTP server, no printing, no settings."""

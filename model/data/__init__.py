@@ -1,0 +1,1 @@
+"""Data sets: reading them, finding them and downloading them."""

@@ -1,0 +1,1 @@
+"""From a picture file to the few pixels that a model takes."""
