@@ -1,0 +1,55 @@
+"""The `digitlens` command."""
+
+import importlib
+import os
+import signal
+import sys
+
+import click
+from pydantic import ValidationError
+
+from app.cli.output import warn
+from model.errors import InputError
+
+COMMANDS = ("serve", "predict", "evaluate", "train", "download", "export")
+
+
+class Commands(click.Group):
+    """Imports only the command that is run, and runs `serve` when none is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"app.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own_options = ("-h", "--help", "--version")
+        unnamed = not args or (args[0].startswith("-") and args[0] not in own_options)
+        return super().parse_args(ctx, ["serve", *args] if unnamed else args)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="digitlens")
+def digitlens() -> None:
+    """See how a neural network reads handwriting. With no command, serves the pages."""
+
+
+def main() -> None:
+    # Being told to stop is handled as Ctrl-C is: nothing is left half done.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # One picture is too little for BLAS to share out, and training has threads of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        digitlens()
+    except ValidationError as error:
+        first = error.errors()[0]
+        warn(f"Error: DIGITLENS_{str(first['loc'][0]).upper()}: {first['msg']}.")
+    except (InputError, OSError) as error:
+        warn(f"Error: {error}")
+    except MemoryError:
+        warn("Error: That needs more memory than this computer has.")
+    sys.exit(1)

@@ -1,0 +1,73 @@
+"""`digitlens evaluate`"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app.cli.output import folder_reporter, printable, say, score_line, warn
+from app.percent import percent
+from app.settings import Settings
+from app.shipped import folder_test_set, open_model, public_test_set
+from model import evaluation
+from model.errors import NotFoundError
+
+
+@click.command()
+@click.argument("name", metavar="NAME|FILE")
+@click.option(
+    "--data", type=click.Path(path_type=Path), help="A folder with one subfolder per class."
+)
+@click.option("--json", "as_json", is_flag=True, help="The figures as one JSON object.")
+def evaluate(name: str, data: Path | None, as_json: bool) -> None:
+    """Measure a model on pictures that it has not learned from."""
+    model = open_model(name)
+    figures: dict[str, Any] = {"model": name, "recorded": model.scores, "note": model.note}
+    try:
+        if data:
+            pictures = folder_test_set(model, data, folder_reporter())
+        else:
+            pictures = public_test_set(model, Settings().data)
+        figures |= evaluation.evaluate(model, pictures).summary()
+    except NotFoundError as error:
+        if data or not model.scores:
+            raise
+        warn(f"Only the recorded scores can be shown. {error}")
+    if as_json:
+        click.echo(json.dumps(figures))
+        return
+    if "confusion" in figures:
+        _print_report(figures)
+    for title, score in model.scores.items():
+        say(f"Recorded at training: {score_line(title, score)}")
+    if model.note:
+        say(model.note)
+
+
+def _print_report(figures: dict[str, Any]) -> None:
+    say(score_line(figures["data"], figures))
+    names = [printable(each["label"]) for each in figures["classes"]]
+    width = max(5, *map(len, names))
+    say()
+    say(f"{'class':<{width}}  pictures  accuracy  mean confidence")
+    for name, each in zip(names, figures["classes"], strict=True):
+        if each["count"]:
+            shares = f"{each['accuracy']:>8.1%}  {each['mean_confidence']:>15.1%}"
+            say(f"{name:<{width}}  {each['count']:>8,}  {shares}")
+    say()
+    say("Confusion matrix: a row for each true class, a column for each answer")
+    say(" " * width + "".join(f"{name[:6]:>7}" for name in names))
+    for name, row in zip(names, figures["confusion"], strict=True):
+        say(f"{name:<{width}}" + "".join(f"{count or '.':>7}" for count in row))
+    for key, title in (
+        ("confident_mistakes", "Most confident mistakes"),
+        ("highest_entropy", "Highest entropy"),
+        ("lowest_entropy", "Lowest entropy"),
+    ):
+        say()
+        say(title)
+        for each in figures[key]:
+            answer = f"{each['answer']} ({percent(each['confidence'])}, {each['entropy']:.2f} bits)"
+            say(f"  #{each['index']:<6} {each['truth']}, read as {answer}")
+    say()

@@ -1,0 +1,1 @@
+"""Training for the Train page: plans, the queue, the worker process and its results."""

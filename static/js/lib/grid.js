@@ -1,0 +1,42 @@
+// Arranges equal tiles in a box, as large as they can be.
+
+export class Grid {
+  /**
+   * @param {number} count
+   * @param {number} width @param {number} height The box.
+   * @param {number} aspect A tile's width over its height.
+   */
+  constructor(count, width, height, aspect = 1) {
+    this.count = count;
+    this.columns = 1;
+    this.pitch = 0; // from the top of one row to the top of the next
+    let best = 0;
+    for (let columns = 1; columns <= count; columns++) {
+      const pitch = Math.min(width / columns / aspect, height / Math.ceil(count / columns));
+      const merit = pitch * (count % columns ? 0.82 : 1); // a full last row looks calmer
+      if (merit >= best) [best, this.columns, this.pitch] = [merit, columns, pitch];
+    }
+    this.rows = Math.ceil(count / this.columns);
+    this.across = this.pitch * aspect;
+    this.left = (width - this.columns * this.across) / 2;
+    this.top = (height - this.rows * this.pitch) / 2;
+  }
+
+  /** The top left corner of a tile's place. @param {number} tile */
+  corner(tile) {
+    const [row, column] = [Math.floor(tile / this.columns), tile % this.columns];
+    return [this.left + column * this.across, this.top + row * this.pitch];
+  }
+
+  /** @param {number} x @param {number} y */
+  nearest(x, y) {
+    const column = within(Math.floor((x - this.left) / this.across), this.columns);
+    const row = within(Math.floor((y - this.top) / this.pitch), this.rows);
+    return within(row * this.columns + column, this.count);
+  }
+}
+
+/** The nearest of 0 to length − 1. @param {number} position @param {number} length */
+export function within(position, length) {
+  return Math.min(length - 1, Math.max(0, position));
+}

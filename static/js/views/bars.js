@@ -1,0 +1,37 @@
+// One bar per class, as long as its probability.
+
+import { ranking } from "../lib/arrays.js";
+import { percent } from "../lib/format.js";
+import { button, make, setText } from "./dom.js";
+
+export class Bars {
+  /** @param {HTMLElement} root @param {string[]} labels @param {(index: number) => void} [onChoose] */
+  constructor(root, labels, onChoose) {
+    this.rows = labels.map((label, index) => {
+      const [name, fill, value] = [
+        make("b", {}, label),
+        make("i"),
+        make("span", { class: "value" }),
+      ];
+      const parts = [name, make("span", { class: "track" }, fill), value];
+      const row = onChoose
+        ? button({ class: "bar" }, () => onChoose(index), ...parts)
+        : make("div", { class: "bar" }, ...parts);
+      return { row, name, fill, value };
+    });
+    root.classList.toggle("words", labels.length > 10 || labels.some((label) => label.length > 2));
+    root.replaceChildren(...this.rows.map(({ row }) => row));
+  }
+
+  /** @param {number[] | null} probabilities @param {number | null} chosen */
+  show(probabilities, chosen = null) {
+    const best = probabilities && ranking(probabilities)[0];
+    this.rows.forEach(({ row, fill, value }, index) => {
+      const probability = probabilities?.[index] ?? 0;
+      fill.style.setProperty("--share", probability.toFixed(3));
+      setText(value, probabilities ? percent(probability) : "");
+      row.classList.toggle("best", index === best);
+      row.classList.toggle("chosen", index === chosen);
+    });
+  }
+}

@@ -1,0 +1,80 @@
+// Finding and making elements. Text only ever goes in as text, never as markup.
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector @param {new () => T} [type] @param {ParentNode} [root]
+ * @returns {T}
+ */
+export function find(selector, type, root = document) {
+  const element = root.querySelector(selector);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no ${selector}.`);
+  return /** @type {T} */ (element);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children
+ */
+export function makeSvg(tag, attributes = {}, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * @template {Element} T
+ * @param {T} element @param {Record<string, string | number>} attributes @param {(Node | string)[]} children
+ */
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  element.append(...children);
+  return element;
+}
+
+/** @param {Record<string, string>} attributes @param {() => void} onClick @param {(Node | string)[]} children */
+export function button(attributes, onClick, ...children) {
+  const element = make("button", { type: "button", ...attributes }, ...children);
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+/** @param {string} selector @param {() => void} action */
+export function onClick(selector, action) {
+  find(selector).addEventListener("click", action);
+}
+
+/** Leaves unchanged text alone, which saves a layout. @param {Element | string} target @param {string} text */
+export function setText(target, text) {
+  const element = typeof target === "string" ? find(target) : target;
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Lays an element over a square of its parent's cells.
+ * @param {HTMLElement} frame @param {number[]} square Top, left and side. @param {number} cells Across the parent.
+ */
+export function frameSquare(frame, square, cells) {
+  const [top, left, side] = square.map((v) => `${(100 * v) / cells}%`);
+  Object.assign(frame.style, { top, left, width: side, height: side });
+}
+
+/** Says something to a screen reader alone. @param {string} text */
+export function announce(text) {
+  find("#announcer").replaceChildren(make("p", {}, text));
+}
+
+let toastTimer = 0;
+
+/** @param {string} text @param {"note" | "problem" | "win" | "hint"} mood */
+export function toast(text, mood = "note") {
+  const element = find("#toast");
+  element.replaceChildren(make("p", { class: mood }, text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.replaceChildren(), mood === "problem" ? 9000 : 4500);
+}

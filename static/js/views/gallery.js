@@ -1,0 +1,32 @@
+// Small pictures, each with the network's answer under it.
+
+/** @import { Model, Result } from "../lib/types.js" */
+import { writeAddress } from "../lib/address.js";
+import { make } from "./dom.js";
+import { picture } from "./paint.js";
+
+/** @param {string[]} labels */
+export const areWords = (labels) => labels.some((label) => label.length > 2);
+
+/**
+ * @param {HTMLElement} root @param {Model} model @param {Result[]} results
+ * @param {(result: Result) => string} [detail] A line of small print.
+ */
+export function showResults(root, model, results, detail) {
+  const words = areWords(model.labels);
+  const tiles = results.map((result) => {
+    const { index, truth, answer, pixels } = result;
+    const isRight = answer === truth;
+    const attributes = {
+      class: isRight ? "tile" : "tile wrong",
+      href: writeAddress({ model: model.name, digit: index }),
+      title: `Test picture ${index}: ${truth}, read as ${answer}`,
+    };
+    const lines = [make("b", {}, isRight ? answer : `✗ ${answer}`)];
+    if (!isRight) lines.push(make("small", {}, words ? truth : `really ${truth}`));
+    if (detail) lines.push(make("small", {}, detail(result)));
+    return make("a", attributes, picture(pixels, model.input.shape), ...lines);
+  });
+  root.classList.toggle("words", words);
+  root.replaceChildren(...(tiles.length ? tiles : [make("p", {}, "There are none.")]));
+}

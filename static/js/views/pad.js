@@ -1,0 +1,194 @@
+// The drawing pad, for mouse, finger, pen and keyboard. Strokes are kept as points from 0 to 1, so
+// no resize, rotation or pixel ratio can move or wipe them.
+
+/** @import { Point, Stroke } from "../lib/types.js" */
+/** @import { Placement } from "../lib/raster.js" */
+import { MOST_POINTS, MOST_STROKES, snap } from "../lib/drawing-code.js";
+import { announce, find, toast } from "./dom.js";
+import { context, keepSharp, paintStrokes } from "./paint.js";
+
+const PEN = 0.045;
+const KEY_STEP = 0.05;
+const KEYBOARD = "keyboard";
+/** @type {Record<string, Point>} */
+const MOVES = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  Home: [-1, -1], // the diagonals of a number pad
+  PageUp: [1, -1],
+  End: [-1, 1],
+  PageDown: [1, 1],
+};
+
+export class Pad {
+  /** @type {Stroke[]} */
+  strokes = [];
+  /** False while the pad shows a picture to a model that reads no drawings. */
+  enabled = true;
+  /** True while it shows a picture instead of the strokes. */
+  covered = false;
+  /** @type {Stroke[][]} */
+  #history = [];
+  /** @type {number | typeof KEYBOARD | null} What is drawing now. */
+  #holder = null;
+  /** @type {Point} */
+  #cursor = [0.5, 0.5];
+  /** @type {{ colours: HTMLCanvasElement, placement: Placement } | null} */
+  #tint = null;
+  #points = 0;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {{ onStart?: () => void, onInk: () => void, onLift?: () => void }} listeners
+   */
+  constructor(root, listeners) {
+    this.root = root;
+    this.listeners = listeners;
+    const canvas = find(".ink", HTMLCanvasElement, root);
+    this.canvas = canvas;
+    keepSharp(canvas, () => this.paint());
+
+    canvas.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0 || typeof this.#holder === "number") return; // a second finger
+      this.#lift();
+      canvas.setPointerCapture(event.pointerId); // so that a release outside the pad is heard
+      this.#press(event.pointerId, this.#pointAt(event));
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.pointerId !== this.#holder) return;
+      // Plain HTTP has no coalesced events, and a scripted event has none to give.
+      const samples = [...(event.getCoalescedEvents?.() ?? []), event];
+      this.#extend(samples.map((sample) => this.#pointAt(sample)));
+    });
+    for (const type of /** @type {const} */ ([
+      "pointerup",
+      "pointercancel",
+      "lostpointercapture",
+    ])) {
+      canvas.addEventListener(type, (event) => {
+        if (event.pointerId !== this.#holder) return;
+        if (type === "pointerup") this.#extend([this.#pointAt(event)]);
+        this.#lift();
+      });
+    }
+    canvas.addEventListener("keydown", (event) => this.#onKey(event));
+    canvas.addEventListener("blur", () => this.#holder === KEYBOARD && this.#lift());
+  }
+
+  get canUndo() {
+    return this.#history.length > 0 || this.strokes.length > 0;
+  }
+
+  /** Replaces the drawing in a way that Undo can take back. @param {Stroke[]} strokes */
+  replace(strokes) {
+    if (this.strokes.length) this.#history.push(this.strokes);
+    this.#become(strokes);
+  }
+
+  undo() {
+    this.#become(this.strokes.length ? this.strokes.slice(0, -1) : (this.#history.pop() ?? []));
+  }
+
+  /** Colours the ink with a 28×28 picture. @param {HTMLCanvasElement | null} colours @param {Placement} placement */
+  tint(colours, placement) {
+    if (!colours && !this.#tint) return;
+    this.#tint = colours && { colours, placement };
+    this.paint();
+  }
+
+  paint() {
+    const { canvas } = this;
+    const brush = context(canvas);
+    brush.clearRect(0, 0, canvas.width, canvas.height);
+    this.root.classList.toggle("empty", !this.covered && !this.strokes.length);
+    if (this.covered) return;
+    paintStrokes(canvas, this.strokes, PEN);
+    if (this.#tint) {
+      const { colours, placement } = this.#tint;
+      const zoom = canvas.width / placement.scale;
+      brush.globalCompositeOperation = "source-atop";
+      brush.drawImage(
+        colours,
+        -placement.x * zoom,
+        -placement.y * zoom,
+        colours.width * zoom,
+        colours.height * zoom,
+      );
+      brush.globalCompositeOperation = "source-over";
+    }
+  }
+
+  /** @param {Stroke[]} strokes */
+  #become(strokes) {
+    this.strokes = strokes;
+    this.#holder = this.#tint = null;
+    this.root.classList.remove("pen-down");
+    this.paint();
+  }
+
+  /** @param {PointerEvent} event */
+  #pointAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    return snap([(clientX - left) / width, (clientY - top) / height]);
+  }
+
+  /** @param {number | typeof KEYBOARD} holder @param {Point} point */
+  #press(holder, point) {
+    if (!this.enabled) return;
+    this.listeners.onStart?.();
+    this.#points = this.strokes.flat().length;
+    if (this.#points >= MOST_POINTS || this.strokes.length >= MOST_STROKES) {
+      toast("The pad is full. Clear it to draw more.");
+      return;
+    }
+    this.#holder = holder;
+    this.strokes = [...this.strokes, []];
+    this.#extend([point]);
+  }
+
+  /** @param {Point[]} points */
+  #extend(points) {
+    const stroke = this.strokes[this.strokes.length - 1];
+    const before = this.#points;
+    for (const point of points) {
+      if (`${point}` === `${stroke.at(-1)}` || this.#points >= MOST_POINTS) continue;
+      stroke.push(point);
+      this.#points++;
+    }
+    if (this.#points === before) return;
+    this.listeners.onInk();
+    this.paint();
+  }
+
+  #lift() {
+    if (this.#holder === null) return;
+    this.#holder = null;
+    this.root.classList.remove("pen-down");
+    this.listeners.onLift?.();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const move = MOVES[event.key];
+    const isPen = event.key === " " || event.key === "Enter";
+    if (!(move || isPen) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (typeof this.#holder === "number") return;
+    if (move) {
+      const step = event.shiftKey ? KEY_STEP / 2 : KEY_STEP;
+      const [x, y] = snap([this.#cursor[0] + move[0] * step, this.#cursor[1] + move[1] * step]);
+      this.#cursor = [x, y];
+      this.root.style.setProperty("--x", `${x}`);
+      this.root.style.setProperty("--y", `${y}`);
+      if (this.#holder) this.#extend([this.#cursor]);
+      else announce(`${Math.round(100 * x)} across, ${Math.round(100 * y)} down`);
+    } else if (this.#holder) {
+      this.#lift();
+    } else {
+      this.#press(KEYBOARD, this.#cursor);
+      this.root.classList.toggle("pen-down", this.#holder !== null);
+    }
+  }
+}
