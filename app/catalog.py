@@ -28,7 +28,7 @@ class Entry:
     ) -> None:
         self.name, self.title, self.model = name, title, model
         self.test_set = cache(load_test_set)
-        self.without = lru_cache(128)(self._without)
+        self.without = lru_cache(32)(self._without)
         self.accuracy_without = lru_cache(1024)(self._accuracy_without)
 
     @cached_property

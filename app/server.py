@@ -1,8 +1,11 @@
 """Puts the server together."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -33,6 +36,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         tidying = asyncio.create_task(tidy_regularly())
         pictures.warm_up()
+        _notice_signals(app.state.stopping)
         yield
         tidying.cancel()
 
@@ -45,6 +49,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.settings = settings
+    app.state.stopping = threading.Event()
     app.state.catalog = Catalog(settings, shelf)
     for routes in (predictions, pictures, challenges, models, training, pages):
         app.include_router(routes.router)
@@ -53,3 +58,16 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.add_middleware(SecurityHeaders)
     explain_errors(app)
     return app
+
+
+def _notice_signals(stopping: threading.Event) -> None:
+    """uvicorn waits for open streams before it tells us to stop, so they must hear sooner."""
+
+    def notice(pass_on: Callable[..., object], *arguments: object) -> None:
+        stopping.set()
+        pass_on(*arguments)
+
+    if threading.current_thread() is threading.main_thread():
+        for each in (signal.SIGINT, signal.SIGTERM):
+            if callable(handler := signal.getsignal(each)):
+                signal.signal(each, partial(notice, handler))

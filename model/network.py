@@ -86,11 +86,17 @@ class Network:
                 weight[...] = rng.normal(0, math.sqrt(0.5 / inputs), weight.shape)
 
     def silencing(self, units: Mapping[int, Sequence[int]]) -> "Network":
-        """The same weights, with the given neurons or maps of each stage held at zero."""
-        layers = list(self.layers)
-        for stage in sorted(units, reverse=True):
-            layers.insert(self.stages[stage].last + 1, Silence(tuple(units[stage])))
-        return Network(self.shapes[0], layers, self.values)
+        """A twin in which the given neurons or maps of each stage are switched off."""
+        layers, values = list(self.layers), self.values
+        for number in sorted(units, reverse=True):
+            stage = self.stages[number]
+            if stage is self.stages[-1]:
+                # A logit of zero can still be the highest, so an output is pushed far below it.
+                values = values.copy()
+                self.views(values)[stage.first]["bias"][list(units[number])] -= 1000
+            else:
+                layers.insert(stage.last + 1, Silence(tuple(units[number])))
+        return Network(self.shapes[0], layers, values)
 
     def _find_stages(self) -> Iterator[Stage]:
         starts = [position for position, layer in enumerate(self.layers) if layer.makes_neurons]

@@ -1,4 +1,4 @@
-"""A model as one safetensors file. docs/weights-file.md describes the format."""
+"""A model as one safetensors file. docs/formats.md describes the format."""
 
 import hashlib
 import json

@@ -35,7 +35,7 @@ def folder_reporter() -> "Reporter":
     def left_out(path: Path, reason: str) -> None:
         warn(f"Left out {path}: {reason}")
 
-    return Reporter(lambda files: tqdm(files, "Reading", unit=" pictures", delay=0.5), left_out)
+    return Reporter(lambda files: tqdm(files, "Reading", unit=" pictures", leave=False), left_out)
 
 
 def check_writable(path: Path, force: bool) -> None:

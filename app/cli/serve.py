@@ -58,7 +58,7 @@ def serve(
         proxy_headers=False,
         ws="none",
         timeout_keep_alive=75,  # on poor Wi-Fi a new connection costs a visible moment
-        timeout_graceful_shutdown=1,
+        timeout_graceful_shutdown=3,
     )
 
 

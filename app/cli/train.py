@@ -19,7 +19,7 @@ from model.evaluation import evaluate
 from model.inputs import INPUT_KINDS
 from model.training.material import divide, public_material, public_tests
 from model.training.optimizers import OPTIMIZERS
-from model.training.recipes import OWN, RECIPES, Recipe, recipe_for_own_pictures
+from model.training.recipes import OWN, RECIPES, recipe_for_own_pictures
 from model.training.trainer import Trainer
 
 INTERRUPTED = 130  # the exit status that shells use for Ctrl-C

@@ -26,7 +26,7 @@ async def train(plan: Plan, request: Request) -> StreamingResponse:
     if queue.is_full():
         raise HTTPException(429, "The queue for training is full. Try again in a minute.")
     return StreamingResponse(
-        events(plan, queue, settings),
+        events(plan, queue, settings, request.app.state.stopping),
         media_type="text/event-stream",
         headers={"X-Accel-Buffering": "no"},  # or nginx would hold the frames back
     )

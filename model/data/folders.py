@@ -13,7 +13,8 @@ from model.data.labelled import Labelled
 from model.errors import InputError, NotFoundError
 from model.inputs import InputKind
 from model.pictures.decoding import decode
-from model.pictures.reading import find, guess_kind
+from model.pictures.kinds import guess_kind
+from model.pictures.reading import find
 
 SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "@eadir"}
 MOST_CLASSES = 1000

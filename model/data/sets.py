@@ -117,12 +117,15 @@ def pen_digits(folder: Path, part: Part) -> list[PenDigit]:
     return [each for each in digits if (each.writer < FIRST_HELD_OUT_WRITER) == (part == "train")]
 
 
-def _read_pendigits(folder: Path, part: Part) -> tuple[Bytes, Bytes]:
+def pen_pictures(digits: list[PenDigit]) -> Bytes:
     from model.pictures.fitting import draw_strokes, fit_ink  # SciPy is slow to import
 
+    return np.array([fit_ink(draw_strokes(each.strokes)) for each in digits], np.uint8)[..., None]
+
+
+def _read_pendigits(folder: Path, part: Part) -> tuple[Bytes, Bytes]:
     digits = pen_digits(folder, part)
-    pictures = np.array([fit_ink(draw_strokes(each.strokes)) for each in digits], np.uint8)
-    return pictures[..., None], np.array([each.digit for each in digits], np.uint8)
+    return pen_pictures(digits), np.array([each.digit for each in digits], np.uint8)
 
 
 MNIST = DataSet(

@@ -16,7 +16,7 @@ def ink_contrast(image: Image.Image) -> tuple[Floats, float, bool]:
     """The contrast of each pixel; the most that the paper's own grain reaches; and whether the
     picture is cropped so tightly that ink runs along its edges."""
     colours = np.asarray(image)
-    sheet = _sheet_on_table(image)
+    sheet = sheet_on_table(image)
     if sheet is None and _is_tightly_cropped(image):
         return _away_from_border_colour(image), FAINTEST_INK, True
     if sheet is not None:
@@ -106,17 +106,19 @@ def _is_tightly_cropped(image: Image.Image) -> bool:
     pieces, count = ndimage.label(ink, np.ones((3, 3)))
     areas = np.bincount(pieces.ravel())[1:]
     # One side that is all "ink" is a strip of shadow, unless the same piece reaches the others.
-    whole_side = max(side.mean() for side in (ink[0], ink[-1], ink[:, 0], ink[:, -1])) > 0.9
+    whole_side = max(side.mean() for side in (ink[0], ink[-1], ink[:, 0], ink[:, -1])) > 0.8
     main = np.isin(pieces, np.flatnonzero(areas >= areas.max() / (1 if whole_side else 15)) + 1)
     spans = np.array(crop(main).shape) / ink.shape
     on_border = border(ink).mean() / ink.mean()
-    fills = (spans.min() > 0.9 and on_border < 4) or (spans.max() > 0.97 and on_border < 0.6)
+    middle = main[tuple(slice(side // 3, side - side // 3) for side in main.shape)]
+    is_frame = on_border > 4 and not (whole_side and middle.any())
+    fills = (spans.min() > 0.9 and not is_frame) or (spans.max() > 0.97 and on_border < 0.6)
     broad = ndimage.minimum_filter(ink, max(ink.shape) * 2 // 5 + 1, mode="constant").any()
     ruled = min(ndimage.label(away[:, column] > strongest / 8)[1] for column in (0, -1)) >= 3
     return bool(fills and not broad and not ruled and count < 25)
 
 
-def _sheet_on_table(image: Image.Image) -> Mask | None:
+def sheet_on_table(image: Image.Image) -> Mask | None:
     """Where, in the thumbnail, a broad bright rectangle lies on a darker ground, if one does."""
     grey = np.asarray(_thumbnail(image).convert("L"), np.float32)
     table, bright = np.percentile(border(grey), 40), np.percentile(grey, 92)

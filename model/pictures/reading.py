@@ -44,28 +44,6 @@ def find(image: Image.Image, kind: InputKind, several: bool = False) -> list[lis
     return [[_garment(image) if kind is GARMENT else _photo(image)]]
 
 
-def guess_kind(images: list[Image.Image]) -> InputKind:
-    """Drawings are thin lines on a plain ground, garments are broad grey shapes on one."""
-    if not images:
-        return PHOTO
-    plain, broad, coloured = [], [], []
-    for image in images:
-        small = image.resize((56, 56), Image.Resampling.BOX)
-        grey = np.asarray(small.convert("L"), np.float32)
-        ground = ndimage.median_filter(grey, 5)
-        plain.append(np.percentile(np.abs(border(grey) - border(ground)), 60) < 2)
-        away = np.abs(grey - np.median(border(grey)))
-        shape = ndimage.binary_opening(away > max(12, away.max() / 4), np.ones((13, 13)))
-        shadow = np.abs(np.diff(ground, axis=0))[shape[1:]].mean() < 0.7 if shape.any() else False
-        broad.append(shape.any() and not (shadow and border(shape).mean() > 0.2))
-        coloured.append(np.ptp(np.asarray(small), axis=2).mean() > 4)
-    if np.mean(plain) < 0.7:
-        return PHOTO
-    if np.mean(broad) < 0.35:
-        return DRAWING
-    return PHOTO if np.mean(coloured) > 0.2 else GARMENT
-
-
 def _drawings(image: Image.Image, several: bool) -> list[list[Found]]:
     if (pixels := _already_mnist(image)) is not None:
         return [[Found(pixels[..., None], WHOLE)]]

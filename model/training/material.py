@@ -1,13 +1,15 @@
 """What a recipe trains on, and what it keeps aside."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from model.data.formats import PenDigit
 from model.data.labelled import Labelled
-from model.data.sets import DATA_SETS, MNIST, PENDIGITS
+from model.data.sets import DATA_SETS, MNIST, PENDIGITS, pen_digits, pen_pictures
 from model.errors import InputError, NotFoundError
 from model.training.recipes import Recipe
 
@@ -20,9 +22,12 @@ def public_material(recipe: Recipe, root: Path) -> tuple[Labelled, Labelled]:
     if not recipe.pen_repeats:
         return divide(recipe, pictures)
     pen = PENDIGITS.load(root, "train")
+    repeats = (
+        _restyled(pen, recipe, root) if recipe.pen_restyle else [pen] * (recipe.pen_repeats - 1)
+    )
     classes = recipe.classes or pictures.classes
     return (
-        pictures.joined(*[pen] * recipe.pen_repeats).only(classes),
+        pictures.joined(pen, *repeats).only(classes),
         _pen_strangers(root).only(classes),
     )
 
@@ -34,6 +39,25 @@ def public_tests(recipe: Recipe, root: Path) -> list[Labelled]:
         with suppress(NotFoundError):
             tests.append(_pen_strangers(root))
     return tests
+
+
+def _restyled(pen: Labelled, recipe: Recipe, root: Path) -> list[Labelled]:
+    """The pen digits in narrower, wider and more slanted hands. Unlike a warp of the pixels, this
+    keeps the pen's width, so small loops close up just as they do on the page."""
+    rng, digits = np.random.default_rng(recipe.seed), pen_digits(root / PENDIGITS.name, "train")
+
+    def restyle(digit: PenDigit) -> PenDigit:
+        wider, tilt, slant = rng.normal(0, recipe.pen_restyle, 3)
+        strokes = [
+            [(math.exp(wider) * x + slant * y, 0.4 * tilt * x + y) for x, y in stroke]
+            for stroke in digit.strokes
+        ]
+        return replace(digit, strokes=strokes)
+
+    return [
+        replace(pen, pictures=pen_pictures([restyle(digit) for digit in digits]))
+        for _ in range(recipe.pen_repeats - 1)
+    ]
 
 
 def _pen_strangers(root: Path) -> Labelled:

@@ -17,6 +17,7 @@ class Recipe:
     weight_decay: float = 0.1
     distortion: float = 0.0  # 0 is none, 1 is the usual amount
     pen_repeats: int = 0  # how many times each Pendigits drawing joins an epoch
+    pen_restyle: float = 0.0  # how much each repeat is stretched and slanted before it is drawn
     teacher: str | None = None  # a model whose probabilities are the targets, in place of labels
     temperature: float = 1.0  # above 1, the teacher's second thoughts count for more
     classes: tuple[str, ...] = ()  # only these, if any are named
@@ -46,7 +47,8 @@ RECIPES = {
         rate=0.006,
         weight_decay=0.04,
         distortion=0.9,
-        pen_repeats=4,
+        pen_repeats=5,
+        pen_restyle=0.22,
     ),
     "digits-linear": Recipe(
         "mnist", epochs=40, batch_size=256, weight_decay=0.06, distortion=0.12, held_out=0.01

@@ -2,7 +2,7 @@
 // The first layer also has its weights as pictures.
 
 /** @import { Model } from "../lib/types.js" */
-import { cellsPerUnit, peak } from "../lib/arrays.js";
+import { cellsPerUnit, peak, ranking } from "../lib/arrays.js";
 import { decimal, neuronName } from "../lib/format.js";
 import { Grid, within } from "../lib/grid.js";
 import { make } from "./dom.js";
@@ -67,7 +67,7 @@ export class LayerView {
   /** How much of the page it deserves, beside the other layers. */
   get weight() {
     const [units, rows] = this.shape;
-    if (this.isStack) return Math.min(60, units * (0.3 + rows / 18) * this.aspect);
+    if (this.isStack) return Math.min(60, units * (0.45 + rows / 24) * this.aspect);
     return this.templates ? 56 : Math.min(30, 12 + units / 2);
   }
 
@@ -95,8 +95,10 @@ export class LayerView {
   #unitBox(unit) {
     const { pitch, across } = this.#grid;
     const [x, y] = this.#grid.corner(unit);
-    const gap = Math.max(1, pitch * (this.isStack ? 0.1 : 0.16));
-    return [x + across - pitch + gap / 2, y + gap / 2, pitch - gap].map(Math.round);
+    const gap = this.isStack
+      ? Math.max(3 * devicePixelRatio, pitch * 0.1)
+      : Math.max(1, pitch * 0.16);
+    return [x + across - pitch + gap / 2, y + gap / 2, Math.max(1, pitch - gap)].map(Math.round);
   }
 
   /** @param {number} index */
@@ -116,6 +118,11 @@ export class LayerView {
     const unit = this.#grid.nearest(x, y);
     const [left, top, side] = this.#unitBox(unit);
     const columns = this.shape[2] ?? 1;
+    if (x < left && this.aspect > 1) {
+      // A tap on a filter finds the cell where it fires most.
+      const map = this.#activations?.slice(unit * this.cells, (unit + 1) * this.cells);
+      return unit * this.cells + (map ? ranking(map)[0] : 0);
+    }
     const cell = (/** @type {number} */ offset) =>
       within(Math.floor((offset / side) * columns), columns);
     return unit * this.cells + cell(y - top) * columns + cell(x - left);

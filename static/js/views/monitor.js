@@ -37,6 +37,7 @@ export class Monitor {
     );
     find("#watched").classList.toggle("words", areWords(start.labels));
     find("#watched").replaceChildren(...tiles);
+    this.#show();
   }
 
   /** @param {Frame} frame */

@@ -121,6 +121,7 @@ export class NetworkView {
 /** @param {Layer} layer @param {LayerView} view */
 function caption({ shape: [count] }, view) {
   if (view.isOutput) return "Red: ink here counts for the class. Blue: against.";
-  if (view.isStack) return view.templates ? `${count} filters, and maps` : `${count} map${count > 1 ? "s" : ""}`;
+  if (view.isStack)
+    return view.templates ? `${count} filters, and maps` : `${count} map${count > 1 ? "s" : ""}`;
   return view.templates ? `${count} neurons, each drawn as its weights` : `${count} neurons`;
 }

@@ -159,10 +159,10 @@ function sumLines({ total, bias, rectified, activation }, isOutput, isOff) {
   const [shownBias, shownTotal] = [bias, total + bias].map((value) => Number(value.toFixed(2)));
   const lines = [
     ["sum", decimal(shownTotal - shownBias)],
-    ["+ bias", decimal(shownBias)],
+    [isOutput && isOff ? "+ bias − 1000" : "+ bias", decimal(shownBias)],
     [isOutput ? "= logit" : "=", decimal(shownTotal)],
   ];
-  return isOutput && !isOff ? lines : [...lines, result];
+  return isOutput ? lines : [...lines, result];
 }
 
 /** @param {Reading} reading @param {number} index */

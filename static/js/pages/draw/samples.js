@@ -16,11 +16,11 @@ export function offerSamples(state) {
   async function go(next) {
     position = next;
     const [turn, subject] = [++latest, state.subject];
-    const found = await sample(
-      state.model.name,
-      next,
-      leastCertain.checked ? "least-certain" : "by-number",
-    );
+    const order = leastCertain.checked ? "least-certain" : "by-number";
+    const found = await sample(state.model.name, next, order).catch((error) => {
+      position = state.sample?.position ?? -1;
+      throw error;
+    });
     total = found.count;
     if (turn === latest && subject === state.subject) state.turnTo({ sample: found });
   }
