@@ -1,0 +1,82 @@
+"""In Chromium: from a pointer event to the updated page, and how soon the pages are ready."""
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.report import percentiles, row, seconds
+from tests.browser.driving import draw, launch_chromium, on_screen, visit
+from tests.drawings import DIGITS
+from tests.running import Server
+
+# For each pointer move: the time until a reply that includes it has been drawn and laid out.
+STOPWATCH = """
+window.waits = [];
+let moves = [];
+addEventListener("pointermove", (event) => event.buttons && moves.push(event.timeStamp), true);
+const send = fetch;
+window.fetch = async (path, options) => {
+  if (path !== "api/predict") return send(path, options);
+  const included = moves.splice(0);
+  const response = await send(path, options);
+  const parse = response.json.bind(response);
+  response.json = async () => {
+    const reply = await parse();
+    // A message arrives only after the page's own handlers of this reply have all run.
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      document.body.getBoundingClientRect();
+      waits.push(...included.map((start) => (performance.now() - start) / 1000));
+    };
+    port2.postMessage(0);
+    return reply;
+  };
+  return response;
+};
+"""
+CASES = {
+    "digits": ("", 1),
+    "digits, a neuron open": ("?neuron=1.5", 1),
+    "digits, explanation and a neuron's paths": ("?neuron=2.5&show=why", 1),
+    "digits-lenet, a neuron open": ("?model=digits-lenet&neuron=3.100", 1),
+    "digits-lenet, explanation and a neuron's paths": (
+        "?model=digits-lenet&neuron=5.5&show=why",
+        1,
+    ),
+    "digits, processor slowed 4×": ("", 4),
+}
+
+
+def pointer_to_page(page, url, slowdown):
+    page.add_init_script(STOPWATCH)
+    visit(page, url).wait_for_timeout(3000)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    for strokes in [*DIGITS.values()] * 2:
+        draw(page, strokes)  # one move a frame, as a mouse gives them
+        page.mouse.click(*on_screen(page, (0.5, 0.5), "clear"))
+    return page.evaluate("waits")
+
+
+def main():
+    with Server() as server, sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        with browser.new_page() as page:
+            visit(page, server.url)
+            sent = page.evaluate(
+                "performance.getEntries().reduce((n, e) => n + (e.transferSize ?? 0), 0)"
+            )
+            row("First load of the Draw page", f"{sent / 1000:.0f} KB")
+            took = seconds(
+                lambda: (page.goto(f"{server.url}evaluate"), page.wait_for_selector("#all a"))
+            )
+            row("Evaluate page for digits, the first time", f"{took:.2f} s")
+            visit(page, f"{server.url}train").click("#train")
+            first = seconds(lambda: page.wait_for_selector("#templates canvas"))
+            rest = seconds(lambda: page.wait_for_selector("#result"))
+            reached = page.inner_text("#held-out-now")
+            row(
+                "Train page, default",
+                f"first frame {first:.2f} s, {reached} after {first + rest:.1f} s",
+            )
+        for name, (query, slowdown) in CASES.items():
+            with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+                waits = pointer_to_page(page, server.url + query, slowdown)
+                row(f"Pointer to page: {name}", percentiles(waits, 50, 95))

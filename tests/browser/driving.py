@@ -1,0 +1,98 @@
+"""Using the pages as a person would, for the tests and the benchmarks."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PHONE = (390, 660)
+# To a browser this name is no secure origin, just as a classroom's address is none.
+CLASSROOM_HOST = "classroom.test"
+
+expect.set_options(timeout=20_000)
+
+
+def launch_chromium(playwright):
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
+    if not Path(path).exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
+    if not Path(path).exists():
+        return None
+    rules = (
+        f"--host-resolver-rules=MAP {CLASSROOM_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    )
+    return playwright.chromium.launch(executable_path=path, args=[rules, "--no-proxy-server"])
+
+
+def visit(page, url):
+    page.goto(url)
+    if page.locator("#model").count():
+        expect(page.locator("#model")).to_be_enabled()
+    return page
+
+
+def on_screen(page, point, pad="pad"):
+    box = page.get_by_test_id(pad).bounding_box()
+    return box["x"] + point[0] * box["width"], box["y"] + point[1] * box["height"]
+
+
+def draw(page, strokes, pad="pad", lift=True, mouse=None):
+    mouse = mouse or page.mouse
+    page.get_by_test_id(pad).scroll_into_view_if_needed()
+    (left, top), (right, bottom) = on_screen(page, (0, 0), pad), on_screen(page, (1, 1), pad)
+    for stroke in strokes:
+        for number, (x, y) in enumerate(stroke):
+            mouse.move(left + x * (right - left), top + y * (bottom - top))
+            if number == 0:
+                mouse.down()
+        if lift:
+            mouse.up()
+
+
+def answer(page):
+    return expect(page.get_by_test_id("answer"))
+
+
+def won(page, challenge, done=True):
+    expect(page.get_by_test_id(f"challenge-{challenge}")).to_have_attribute(
+        "data-done", str(done).lower()
+    )
+
+
+def module(page, path, expression, argument=None):
+    """Evaluates an expression in which `m` is one of the page's modules and `a` the argument."""
+    script = (
+        f"async (a) => {{ const m = await import('./static/js/{path}'); return {expression}; }}"
+    )
+    return page.evaluate(script, argument)
+
+
+def until(page, condition):
+    """Waits on Python's side, while the page's events go on being delivered."""
+    for _ in range(1000):
+        if result := condition():
+            return result
+        page.wait_for_timeout(20)
+    raise AssertionError("It never came true.")
+
+
+def ink(page):
+    """How many of the pad's pixels are inked, and their middle from 0 to 1."""
+    return page.get_by_test_id("pad").evaluate(
+        """(canvas) => {
+          const { width, height } = canvas;
+          const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+          const total = { count: 0, x: 0, y: 0, red: 0 };
+          for (let i = 0; i < width * height; i++) {
+            if (data[4 * i + 3] < 128) continue;
+            total.count++;
+            total.red += data[4 * i] > data[4 * i + 2] + 60;
+            total.x += ((i % width) + 0.5) / width;
+            total.y += (Math.floor(i / width) + 0.5) / height;
+          }
+          return { ...total, x: total.x / total.count, y: total.y / total.count };
+        }"""
+    )

@@ -1,0 +1,168 @@
+"""The faults that drawing pads are prone to."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import PHONE, answer, draw, ink, module, on_screen, until, won
+from tests.drawings import DIGITS, line, placed
+from tests.running import Server
+
+
+class Fingers:
+    def __init__(self, page):
+        self.page, self.session = page, page.context.new_cdp_session(page)
+
+    def send(self, kind, *points):
+        places = [on_screen(self.page, point) for point in points]
+        touches = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(places)]
+        self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    def draw(self, stroke):
+        self.send("touchStart", stroke[0])
+        for point in stroke[1:]:
+            self.send("touchMove", point)
+        self.send("touchEnd")
+
+
+def hold_replies(page):
+    held = []
+    page.route("**/api/predict", lambda route: held.append(route))
+    return held
+
+
+def test_it_answers_while_the_pen_is_down_and_nothing_moves(page):
+    answer(page).to_be_empty()
+    expect(page.get_by_text("Draw a digit here")).to_be_visible()
+    parts = page.locator(".station, .bar, #answer, #inspector, #challenges li")
+    boxes = "all => all.map((each) => each.offsetLeft + ' ' + each.offsetTop)"
+    before = parts.evaluate_all(boxes)
+    draw(page, DIGITS["3"], lift=False)
+    answer(page).to_have_text("3")
+    assert parts.evaluate_all(boxes) == before
+
+
+def test_undo_takes_back_a_stroke_or_a_clear(page):
+    draw(page, [*DIGITS["1"], line((0.2, 0.18), (0.52, 0.18))])
+    answer(page).to_have_text("7")
+    page.get_by_test_id("clear").click()
+    answer(page).to_be_empty()
+    for expected in ("7", "1", ""):
+        page.click("#undo")
+        answer(page).to_have_text(expected)
+
+
+def test_touch_draws_and_does_not_scroll(open_page):
+    page = open_page(size=PHONE, has_touch=True, is_mobile=True)
+    Fingers(page).draw(DIGITS["1"][0][::-1])
+    answer(page).to_have_text("1")
+    assert page.evaluate("scrollY") == 0
+
+
+@pytest.mark.parametrize("ratio", [1.25, 3])
+def test_ink_lands_under_the_finger(open_page, ratio):
+    page = open_page(size=PHONE, has_touch=True, is_mobile=True, device_scale_factor=ratio)
+    Fingers(page).draw([(0.8, 0.3)])
+    assert (ink(page)["x"], ink(page)["y"]) == pytest.approx((0.8, 0.3), abs=0.01)
+
+
+def test_a_second_finger_does_not_draw(open_page):
+    page = open_page(size=PHONE, has_touch=True, is_mobile=True)
+    fingers = Fingers(page)
+    fingers.send("touchStart", (0.3, 0.2))
+    fingers.send("touchStart", (0.3, 0.2), (0.8, 0.2))
+    for y in (0.4, 0.6, 0.8):
+        fingers.send("touchMove", (0.3, y), (0.8, y))
+    fingers.send("touchEnd")
+    answer(page).to_have_text("1")
+    assert ink(page)["x"] == pytest.approx(0.3, abs=0.01)
+
+
+def test_turning_the_phone_keeps_the_ink(open_page):
+    page = open_page(size=PHONE)
+    draw(page, placed(DIGITS["2"], 0.5, 0.4, 0.1))
+    before = ink(page)
+    page.set_viewport_size({"width": 844, "height": 390})
+    after = until(page, lambda: (now := ink(page))["count"] != before["count"] and now)
+    assert (after["x"], after["y"]) == pytest.approx((before["x"], before["y"]), abs=0.01)
+    answer(page).to_have_text("2")
+
+
+def test_releasing_outside_lifts_the_pen(page):
+    draw(page, [line((0.5, 0.5), (1.4, 0.5))])
+    before = ink(page)["count"]
+    page.mouse.move(*on_screen(page, (0.2, 0.2)), steps=5)
+    assert ink(page)["count"] == before > 0
+
+
+def test_one_request_is_in_flight_and_the_last_movement_is_sent(page):
+    held = hold_replies(page)
+    draw(page, DIGITS["3"], lift=False)
+    assert len(held) == 1
+    held[0].continue_()
+    until(page, lambda: len(held) == 2)
+    sent = held[1].request.post_data_json["pixels"]
+    expected = module(page, "lib/raster.js", "[...m.rasterize(a)]", DIGITS["3"])
+    assert max(abs(a - b) for a, b in zip(sent, expected, strict=True)) < 30
+    held[1].continue_()
+    answer(page).to_have_text("3")
+
+
+@pytest.mark.parametrize("afterwards", ["", "1"])
+def test_a_late_reply_never_overwrites_a_clear_or_a_newer_drawing(page, afterwards):
+    draw(page, DIGITS["3"], lift=False)
+    answer(page).to_have_text("3")
+    held = hold_replies(page)
+    page.mouse.up()
+    until(page, lambda: held)
+    page.get_by_test_id("clear").click()
+    draw(page, DIGITS.get(afterwards, []))
+    with page.expect_response("**/api/predict"):
+        held[0].continue_()
+    page.wait_for_timeout(200)
+    answer(page).to_be_empty()
+    if afterwards:
+        until(page, lambda: len(held) == 2)
+        held[1].continue_()
+        answer(page).to_have_text(afterwards)
+
+
+def test_on_a_slow_line_the_ink_keeps_up_and_the_last_answer_is_right(page):
+    conditions = {
+        "offline": False,
+        "latency": 150,
+        "downloadThroughput": -1,
+        "uploadThroughput": -1,
+    }
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.emulateNetworkConditions", conditions)
+    draw(page, DIGITS["8"])
+    at_once = ink(page)["count"]
+    expect(page.locator("#announcer")).to_contain_text("8,")
+    answer(page).to_have_text("8")
+    assert ink(page)["count"] == at_once
+
+
+def test_a_lost_server_is_told_and_nothing_is_lost(open_page):
+    with Server() as server:
+        page = open_page(url=server.url)
+        server.stop(kill=True)
+        draw(page, placed(DIGITS["3"], 0.35, 0.02, 0.02))
+        expect(page.locator("#offline")).to_contain_text("cannot be reached")
+        assert ink(page)["count"] > 0
+        server.start()
+        answer(page).to_have_text("3")
+        expect(page.locator("#offline")).to_be_empty()
+        won(page, "corner")
+        server.stop()
+        server.start()
+        page.reload()
+        won(page, "corner")
+
+
+def test_the_first_load_is_small_and_from_this_host(page, server):
+    entries = page.evaluate(
+        "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
+    )
+    assert len(entries) > 10 and all(name.startswith(server.url) for name, _ in entries)
+    assert sum(size for _, size in entries) <= 150_000

@@ -1,0 +1,194 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageChops, ImageOps
+
+from app.shipped import open_model
+from model.data.sets import CIFAR10, FASHION_MNIST, MNIST, SAMPLES
+from model.errors import InputError, TooLargeError
+from model.inputs import DRAWING, GARMENT, INPUT_KINDS, PHOTO
+from model.pictures.decoding import FORMATS, decode
+from model.pictures.kinds import guess_kind
+from model.pictures.reading import find, read_picture
+from tests import scenes
+from tests.drawings import DIGITS
+from tests.running import PICTURES
+from tests.scenes import KINDS, on, saved, write
+
+MODEL = open_model("digits")
+SEVEN = write(DIGITS["7"], 10)
+
+
+def opened(content):
+    return decode(io.BytesIO(content))
+
+
+def read(content):
+    return read_picture(MODEL, opened(content))[0]
+
+
+@pytest.mark.parametrize("path", sorted(PICTURES.iterdir()), ids=lambda path: path.name)
+def test_examples(path):
+    truth = path.name.split("-")[0]
+    assert read(path.read_bytes()) == (None if truth == "none" else truth)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_with_thin_and_thick_pens(kind):
+    rng = np.random.default_rng(0)
+    pens = {"2": 3, "4": 20, "5": 8, "7": 3, "8": 14}
+    assert [read(KINDS[kind](write(DIGITS[d], pen), rng)) for d, pen in pens.items()] == list(pens)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "dark on light",
+        "black on transparency",
+        "hard shadow",
+        "ruled paper",
+        "squared paper",
+        "stray specks",
+        "dim and noisy",
+        "vignette",
+        "sheet on a table",
+        "table at one edge",
+    ],
+)
+def test_paper_with_no_ink_gives_no_answer(kind):
+    rng = np.random.default_rng(0)
+    assert [read(KINDS[kind](Image.new("L", scenes.SIZE), rng)) for _ in range(3)] == [None] * 3
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_format_and_orientation(format, orientation):
+    has_exif = format not in ("GIF", "BMP")
+    image, exif = scenes.turned(
+        write(DIGITS["2"], 6, 90, size=(200, 150)), orientation if has_exif else 1
+    )
+    upright = opened(saved(image, format, exif=exif.tobytes()))
+    expected = on(write(DIGITS["2"], 6, 90, size=(200, 150)))
+    assert np.abs(np.asarray(upright, float) - np.asarray(expected)).mean() < 2
+
+
+def test_a_hairline_on_a_large_sheet():
+    assert read(saved(on(write(DIGITS["3"], 1, 1500, size=(5000, 4000))), compress_level=1)) == "3"
+
+
+@pytest.mark.parametrize("digit", ["5", "7"])
+def test_loose_tops_and_bars_are_kept(digit):
+    whole, without = (
+        find(on(write(strokes, 6)), DRAWING, True) for strokes in (DIGITS[digit], DIGITS[digit][:1])
+    )
+    assert len(whole) == len(whole[0]) == 1
+    assert whole[0][0].pixels.sum() > 1.1 * without[0][0].pixels.sum()
+
+
+@pytest.mark.parametrize("number", ["2027", "11", "54", "1234567890"])
+@pytest.mark.parametrize("kind", ["dark on light", "soft shadow", "ruled paper"])
+def test_a_row_of_digits_is_read_left_to_right(number, kind):
+    size = (200 + 120 * len(number), 400)
+    ink = Image.new("L", size)
+    for place, digit in enumerate(number):
+        centre = ((160 + 120 * place) / size[0], 0.5 + 0.03 * (-1) ** place)
+        ink = ImageChops.lighter(ink, write(DIGITS[digit], 7, 130 + 12 * (place % 3), centre, size))
+    assert read(KINDS[kind](ink, np.random.default_rng(0))) == number
+
+
+@pytest.mark.parametrize(
+    "change", [lambda i: i, ImageOps.invert, lambda i: i.resize((280, 280), 0)]
+)
+def test_an_mnist_digit_stays_as_it_is(change):
+    for pixels in MNIST.load(SAMPLES, "train").pictures[:300]:
+        [[found]] = find(change(Image.fromarray(pixels[..., 0])).convert("RGB"), DRAWING, True)
+        np.testing.assert_array_equal(found.pixels, pixels)
+
+
+def test_a_small_picture_that_is_not_centred_is_still_fitted():
+    assert (
+        read(saved(on(write(DIGITS["3"], 1.5, 13, (0.3, 0.3), (28, 28)), (0, 0, 0), (255,) * 3)))
+        == "3"
+    )
+
+
+def test_a_dark_garment_on_a_light_ground():
+    model, data = open_model("clothes"), FASHION_MNIST.load(SAMPLES, "test")
+    same = 0
+    for pixels in data.pictures[:100]:
+        ink = Image.new("L", (400, 500))
+        ink.paste(
+            Image.fromarray(pixels[..., 0]).resize((280, 280), Image.Resampling.BICUBIC), (70, 90)
+        )
+        label, _ = read_picture(
+            model, opened(saved(on(ink, (240, 238, 232), (20, 30, 70)), "JPEG"))
+        )
+        same += label == model.read(pixels).label
+    assert same >= 85
+
+
+def test_a_photo_is_cropped_to_its_middle_in_colour():
+    pixels = CIFAR10.load(SAMPLES, "test").pictures[0]
+    wide = ImageOps.expand(Image.fromarray(pixels).resize((320, 320), 0), (90, 0), "red")
+    assert np.abs(find(wide, PHOTO)[0][0].pixels.astype(int) - pixels)[:, 2:-2].mean() < 5
+
+
+def test_drawings_are_told_from_garments_and_photos():
+    rng = np.random.default_rng(0)
+    for data_set in (MNIST, FASHION_MNIST, CIFAR10):
+        pictures = data_set.load(SAMPLES, "test").pictures[:20]
+        assert (
+            guess_kind([Image.fromarray(p.squeeze()).convert("RGB") for p in pictures])
+            is data_set.kind
+        )
+    for kind in (
+        "dark on light",
+        "soft shadow",
+        "hard shadow",
+        "ruled paper",
+        "chalk",
+        "faint pencil",
+        "sheet on a table",
+        "cropped to the ink",
+    ):
+        pictures = [opened(KINDS[kind](write(strokes, 8), rng)) for strokes in DIGITS.values()]
+        assert guess_kind(pictures) is DRAWING, kind
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_cut_off_file_is_refused(format):
+    content = saved(opened(KINDS["soft shadow"](SEVEN, np.random.default_rng(0))), format)
+    with pytest.raises(InputError, match="damaged"):
+        opened(content[: len(content) // 2])
+
+
+def test_too_many_pixels_are_refused_from_the_header():
+    content = bytearray(saved(Image.new("L", (1, 1))))
+    content[16:24] = struct.pack(">2I", 20_000, 20_000)
+    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
+    with pytest.raises(TooLargeError, match="70 megapixels"):
+        opened(content)
+
+
+@given(
+    st.sampled_from([1, 2, 5, 28, 60, 900]),
+    st.sampled_from([1, 3, 28, 130]),
+    st.floats(0, 1),
+    st.integers(0, 9),
+)
+def test_any_picture_becomes_an_input_or_a_clear_refusal(width, height, density, seed):
+    image = Image.fromarray(np.random.default_rng(seed).random((height, width)) < density).convert(
+        "RGB"
+    )
+    for kind in INPUT_KINDS.values():
+        try:
+            found = [each for row in find(image, kind, several=True) for each in row]
+        except TooLargeError:
+            continue
+        assert all(each.pixels.shape == kind.picture_shape for each in found)
+        assert found or kind not in (GARMENT, PHOTO)
