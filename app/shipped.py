@@ -19,8 +19,8 @@ SHIPPED = {
     "digits": "Digits",
     "digits-linear": "Digits, linear",
     "digits-lenet": "Digits, LeNet",
-    "clothes": "Clothes, LeNet",
-    "objects": "Photos, LeNet",
+    "clothes": "Clothes",
+    "objects": "Photos",
 }
 DIGIT_MODELS = ("digits-linear", "digits", "digits-lenet")  # simplest first
 

@@ -119,7 +119,10 @@ def on_table(ink, rng):
         .rotate(rng.uniform(-7, 7), Image.Resampling.BILINEAR, True)
     )
     table.paste(sheet, (int(rng.integers(30, 160)), int(rng.integers(20, 110))), sheet)
-    return photo(table, rng)
+    slant = (-90, 0, 0, 700, 900, 700, 990, 0)
+    return photo(
+        table.transform(table.size, Image.Transform.QUAD, slant, fillcolor=(85, 58, 40)), rng
+    )
 
 
 def table_edge(ink, rng):
@@ -139,6 +142,23 @@ def boxed(ink, rng):
 def vignette(ink, rng):
     rows, columns = np.indices(ink.size[::-1]) / ink.width
     return photo(on(ink, CREAM), rng, 1 - 1.5 * ((rows - 0.37) ** 2 + (columns - 0.5) ** 2))
+
+
+def pen_shadow(ink, rng):
+    rows, columns = np.indices(ink.size[::-1])
+    across = np.abs(columns + 0.3 * rows - rng.uniform(200, 500))
+    return photo(on(ink, CREAM, BLUE), rng, 0.78 + 0.22 * np.tanh((across - 45) / 10))
+
+
+def underlined(ink, rng):
+    image = on(ink)
+    ImageDraw.Draw(image).line((120, 425, 480, 425), BLACK, 3)
+    return saved(image)
+
+
+def skipping(ink, rng):
+    gaps = Image.fromarray(rng.random((ink.height // 3, ink.width // 3)) < 0.25).resize(ink.size)
+    return photo(on(Image.fromarray(np.asarray(ink) * ~np.asarray(gaps)), CREAM), rng)
 
 
 def tiny(ink, rng):
@@ -189,6 +209,13 @@ KINDS = {
     "in a box": boxed,
     "cropped to the ink": lambda ink, rng: saved(on(ink.crop(ink.getbbox()))),
     "white, cropped to the ink": lambda ink, rng: saved(on(ink.crop(ink.getbbox()), BLACK, WHITE)),
+    "a pen's shadow": pen_shadow,
+    "underlined": underlined,
+    "a skipping pen": skipping,
+    "blackboard on a wall": lambda ink, rng: photo(
+        ImageOps.expand(on(ink, (35, 50, 45), CREAM), 110, CREAM), rng
+    ),
+    "between black bars": lambda ink, rng: saved(ImageOps.expand(on(ink), (0, 120), "black")),
     "tiny": tiny,
     "window screenshot": window,
 }

@@ -13,6 +13,12 @@ from app.shipped import folder_test_set, open_model, public_test_set
 from model import evaluation
 from model.errors import NotFoundError
 
+SHORTLISTS = {
+    "confident_mistakes": "Most confident mistakes",
+    "highest_entropy": "Highest entropy",
+    "lowest_entropy": "Lowest entropy",
+}
+
 
 @click.command()
 @click.argument("name", metavar="NAME|FILE")
@@ -30,6 +36,8 @@ def evaluate(name: str, data: Path | None, as_json: bool) -> None:
         else:
             pictures = public_test_set(model, Settings().data)
         figures |= evaluation.evaluate(model, pictures).summary()
+        for each in (each for key in SHORTLISTS for each in figures[key]):
+            each["file"] = pictures.files[each["index"]] if pictures.files else None
     except NotFoundError as error:
         if data or not model.scores:
             raise
@@ -41,6 +49,8 @@ def evaluate(name: str, data: Path | None, as_json: bool) -> None:
         _print_report(figures)
     for title, score in model.scores.items():
         say(f"Recorded at training: {score_line(title, score)}")
+        if title == figures.get("data") and score["count"] > figures["count"] and not data:
+            say(f"  To test on all of those: digitlens download {model.recipe['data']}")
     if model.note:
         say(model.note)
 
@@ -60,14 +70,10 @@ def _print_report(figures: dict[str, Any]) -> None:
     say(" " * width + "".join(f"{name[:6]:>7}" for name in names))
     for name, row in zip(names, figures["confusion"], strict=True):
         say(f"{name:<{width}}" + "".join(f"{count or '.':>7}" for count in row))
-    for key, title in (
-        ("confident_mistakes", "Most confident mistakes"),
-        ("highest_entropy", "Highest entropy"),
-        ("lowest_entropy", "Lowest entropy"),
-    ):
+    for key, title in SHORTLISTS.items():
         say()
         say(title)
         for each in figures[key]:
             answer = f"{each['answer']} ({percent(each['confidence'])}, {each['entropy']:.2f} bits)"
-            say(f"  #{each['index']:<6} {each['truth']}, read as {answer}")
+            say(f"  {each['file'] or each['index']}: {each['truth']}, read as {answer}")
     say()

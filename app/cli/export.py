@@ -1,5 +1,6 @@
 """`digitlens export`"""
 
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from model.files import atomic_write
 def export(name: str, out: Path, force: bool) -> None:
     """Write a model as ONNX."""
     if not find_spec("onnx"):
-        raise click.ClickException("Export needs the onnx extra. Install it with: pip install onnx")
+        raise click.ClickException(
+            f"Export needs the onnx extra. Install it with: {sys.executable} -m pip install onnx"
+        )
     from model.export import to_onnx
 
     check_writable(out, force)

@@ -32,7 +32,10 @@ async def list_models(request: Request) -> Json:
 async def describe(name: str, request: Request) -> Json:
     """Describes one model, with its first layer's weights as pictures."""
     entry = catalog(request)[name]
-    return Json({**_description(entry), "templates": weight_pictures(templates(entry.model))})
+    network = entry.model.network
+    has_weights = network.parameters[network.stages[0].first]
+    pictures = weight_pictures(templates(entry.model)) if has_weights else None
+    return Json({**_description(entry), "templates": pictures})
 
 
 @router.get("/models/{name}/weights", response_class=FileResponse)
@@ -117,9 +120,14 @@ def _description(entry: Entry) -> dict[str, Any]:
         "reads_digits": model.reads_digits,
         "parameters": network.size,
         "layers": [
-            {"name": stage.name, "shape": stage.shape, "kind": network.layers[stage.first].kind}
+            {
+                "name": stage.name,
+                "shape": stage.shape,
+                "caption": network.layers[stage.first].caption,
+            }
             for stage in network.stages
         ],
         "scores": model.scores,
         "note": model.note,
+        "data": model.recipe.get("data"),
     }

@@ -15,6 +15,7 @@ from app.http import Json, api_router, catalog
 from app.routes.predictions import prediction
 from app.wire import PicturePrediction
 from model.classifier import Model
+from model.errors import InputError
 from model.pictures.decoding import MAX_BYTES, decode
 
 PREVIEW_SIDE = 480
@@ -41,6 +42,8 @@ def warm_up() -> None:
 async def predict_image(request: Request, model: str | None = None) -> Json:
     """Runs a model on a PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC file: the raw body."""
     chosen = catalog(request)[model].model
+    if request.headers.get("Content-Type", "").startswith("multipart/"):
+        raise InputError("Send the file itself as the body, not a form: curl --data-binary @FILE.")
     # A large upload waits its turn in a nameless file, which vanishes when it is closed.
     with SpooledTemporaryFile(max_size=8_000_000) as file:
         try:

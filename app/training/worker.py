@@ -78,7 +78,11 @@ def main(data_folder: str, runs_folder: str) -> None:
         for event in run(plan, Path(data_folder), Shelf(Path(runs_folder))):
             say(event)
     except InputError as error:
-        say({"type": "failed", "message": str(error)})
+        # Visitors need not learn the names of the server's folders.
+        message = (
+            str(error).replace(runs_folder, "…").replace(data_folder, "the server's data folder")
+        )
+        say({"type": "failed", "message": message})
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ def load(folder: Path, kind: InputKind | None, reporter: Reporter) -> Labelled:
     kind = kind or guess_kind(list(_some_pictures(files)))
     pictures = np.empty((len(files), *kind.picture_shape), np.uint8)
     labels: list[int] = []
+    names: list[str] = []
     for path, label in reporter.progress(files):
         try:
             rows = find(open_picture(path), kind)
@@ -64,13 +65,16 @@ def load(folder: Path, kind: InputKind | None, reporter: Reporter) -> Labelled:
         else:
             pictures[len(labels)] = rows[0][0].pixels
             labels.append(label)
+            names.append(str(path))
     present = set(labels)
     for label, name in enumerate(classes):
         if label not in present:
             reporter.left_out(folder / name, "This class has no readable picture.")
     if not present:
         raise InputError(f"{folder} has no pictures in subfolders. Make one subfolder per class.")
-    found = Labelled(pictures[: len(labels)], np.array(labels), tuple(classes), kind, "pictures")
+    found = Labelled(
+        pictures[: len(labels)], np.array(labels), tuple(classes), kind, "pictures", tuple(names)
+    )
     return found.only([classes[label] for label in sorted(present)])
 
 

@@ -17,7 +17,8 @@ class Labelled:
     labels: Indices  # positions in `classes`
     classes: tuple[str, ...]
     kind: InputKind
-    title: str  # what these are, to quote beside a figure: "MNIST test digits"
+    title: str  # what these are, to quote beside a figure: "MNIST test pictures"
+    files: tuple[str, ...] = ()  # where each came from, if from a folder
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -27,7 +28,10 @@ class Labelled:
         return hashlib.sha256(self.pictures.tobytes()).hexdigest()[:16]
 
     def take(self, indices: Indices) -> "Labelled":
-        return replace(self, pictures=self.pictures[indices], labels=self.labels[indices])
+        files = tuple(self.files[index] for index in indices) if self.files else ()
+        return replace(
+            self, pictures=self.pictures[indices], labels=self.labels[indices], files=files
+        )
 
     def joined(self, *others: "Labelled") -> "Labelled":
         sets = (self, *others)

@@ -34,6 +34,8 @@ class Layer(ABC):
     kind: ClassVar[str]
     # True if it computes new neurons; False if it only adjusts or rearranges the ones it is given.
     makes_neurons: ClassVar[bool] = False
+    # If it does, what the page says after their count: "20 filters".
+    caption: ClassVar[str] = "neurons"
 
     def output_shape(self, shape: Shape) -> Shape:
         """Raises ValueError if the layer cannot take this input."""

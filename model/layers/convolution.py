@@ -21,6 +21,7 @@ class Convolution(Layer):
 
     kind = "convolution"
     makes_neurons = True
+    caption = "filters"
 
     filters: int
     size: int

@@ -14,6 +14,7 @@ class MaxPool(Layer):
 
     kind = "max_pool"
     makes_neurons = True
+    caption = "pooled"
 
     def output_shape(self, shape: Shape) -> Shape:
         if len(shape) != 3 or shape[1] % 2 or shape[2] % 2:

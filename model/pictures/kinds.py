@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from model.inputs import DRAWING, GARMENT, PHOTO, InputKind
 from model.pictures.fitting import crop
-from model.pictures.paper import border, sheet_on_table
+from model.pictures.sheet import border, sheet_on_table
 
 SIDE = 64
 

@@ -55,20 +55,28 @@ class Mark:
 def find_marks(contrast: Floats, floor: float, tight: bool) -> list[Mark]:
     """The connected pieces of ink, largest first."""
     # Lower the bar until something like writing shows: dirt can be darker than faint pencil.
-    bar = float(contrast.max()) / 2
+    bar, smallest = float(contrast.max()) / 2, max(8, SMALLEST_DIGIT * max(contrast.shape))
+    floor = max(floor, bar / 8)
     while bar > floor:
         marks = _marks(contrast > bar, tight)
-        if marks and marks[0].size >= max(8, SMALLEST_DIGIT * max(contrast.shape)):
+        if marks and marks[0].size >= smallest:
             strength = float(np.percentile(contrast[tuple(marks[0].points.T)], 80))
-            if strength > 1.6 * floor and _is_writing(marks[0], contrast, strength):
-                return _marks(contrast > max(floor, 0.4 * strength), tight)
+            marks = _marks(contrast > max(floor, 0.4 * strength), tight)
+            is_large = marks and marks[0].size >= smallest
+            if is_large and strength > 1.6 * floor and _is_writing(marks[0], contrast, strength):
+                return marks
         bar = bar / 2 if bar > 2.2 * floor or bar < 1.2 * floor else 1.1 * floor
     return []
 
 
 def _is_writing(mark: Mark, contrast: Floats, strength: float) -> bool:
     """Not a round blot or a punched hole, and not a shadow, whose edges are soft."""
-    if len(mark.points) > 0.65 * mark.size**2:
+    inked = contrast[tuple(mark.points.T)]
+    is_small = mark.size < 3 * SMALLEST_DIGIT * max(contrast.shape)
+    is_speck = len(inked) > 0.5 * mark.size**2 or inked.max() > 2.2 * np.median(
+        inked
+    )  # and its halo
+    if len(inked) > 0.65 * mark.size**2 or (is_small and is_speck):
         return False
     step = max(2, mark.size // 16)
     points = mark.points[:: len(mark.points) // 2000 + 1]
@@ -90,12 +98,28 @@ def _marks(ink: Mask, tight: bool) -> list[Mark]:
         rows, columns = boxes[piece]
         points = np.argwhere(pieces[rows, columns] == piece + 1)
         marks.append(Mark(points + np.array([rows.start, columns.start])))
-    marks.sort(key=lambda mark: -mark.size)
+    marks = sorted(_mended(marks, ink), key=lambda mark: -mark.size)
     return marks if tight else [mark for mark in marks if not _is_surround(mark, marks, ink.shape)]
 
 
+def _mended(marks: list[Mark], ink: Mask) -> list[Mark]:
+    """Joins the crumbs that chalk or a skipping pen leaves, but not digits that stand close."""
+    if not 4 <= len(marks) < MOST_MARKS:  # so many are noise, which must stay apart
+        return marks
+    clusters, _ = ndimage.label(ndimage.maximum_filter(ink, max(ink.shape) // 50 + 1))
+    members: dict[int, list[Mark]] = {}
+    for mark in marks:
+        members.setdefault(clusters[tuple(mark.points[0])], []).append(mark)
+    mended = []
+    for pieces in members.values():
+        whole = Mark(np.concatenate([piece.points for piece in pieces]))
+        is_crumbs = len(pieces) > 3 and np.median([p.size for p in pieces]) < 0.4 * whole.height
+        mended += [whole] if is_crumbs else pieces
+    return mended
+
+
 def _is_surround(mark: Mark, marks: list[Mark], shape: tuple[int, ...]) -> bool:
-    """The edge of the page, a table or a finger; or a box drawn round the writing."""
+    """The edge of the page, a table or a finger; or a box or ring round the writing."""
 
     def near_edge(start: Indices, end: Indices, share: float) -> float:
         gaps = np.minimum(mark.points - start, end - 1 - mark.points) / (end - start)
@@ -106,10 +130,18 @@ def _is_surround(mark: Mark, marks: list[Mark], shape: tuple[int, ...]) -> bool:
         clear = (m for m in marks if (m.start > origin).all() and (m.end < corner).all())
         if near_edge(origin, corner, 0.12) > 0.6 or any(m.size > mark.size / 2 for m in clear):
             return True
-    inside = (m for m in marks if (m.start > mark.start).all() and (m.end < mark.end).all())
-    return (
-        any(m.size > mark.size / 10 for m in inside) and near_edge(mark.start, mark.end, 0.08) > 0.9
+    inside = [
+        m
+        for m in marks
+        if (m.start > mark.start).all() and (m.end < mark.end).all() and m.size > mark.height / 10
+    ]
+    if not inside:
+        return False
+    enclosed = ndimage.binary_fill_holes(mark.mask())
+    encloses = any(
+        m.height > mark.height / 4 and enclosed[tuple(m.points[0] - mark.start)] for m in inside
     )
+    return encloses or near_edge(mark.start, mark.end, 0.08) > 0.9
 
 
 def as_one(marks: list[Mark]) -> Mark:
@@ -155,6 +187,8 @@ def _belongs(mark: Mark, digit: Mark, tallest: int) -> bool:
     gap = mark.distance(digit) / tallest
     if mark.size < 0.12 * tallest:
         return gap < 0.08
+    if mark.size > max(tallest, 6 * mark.height) and mark.start[0] > digit.end[0] - tallest / 10:
+        return False  # an underline
     if mark.overlap(digit, 1) > 0.3 and mark.overlap(digit, 0) < 0.5:  # one above the other
         return gap < (0.6 if mark.height < 0.5 * tallest else 0.25)
     if mark.height < 0.4 * tallest:

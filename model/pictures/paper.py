@@ -7,8 +7,8 @@ from scipy import ndimage
 from model.arrays import Floats, Mask
 from model.pictures.fitting import bounds, crop
 from model.pictures.rules import erase_rules
+from model.pictures.sheet import border, sheet_on_table, sides, thumbnail
 
-THUMBNAIL = 96
 FAINTEST_INK = 9.0  # out of 255
 
 
@@ -25,7 +25,7 @@ def ink_contrast(image: Image.Image) -> tuple[Floats, float, bool]:
             ~sheet, return_distances=False, return_indices=True
         )
         outside = ~_enlarged(sheet, image.size)
-        rim = np.asarray(_thumbnail(image))[tuple(nearest)]
+        rim = np.asarray(thumbnail(image))[tuple(nearest)]
         rim = ndimage.median_filter(rim, (9, 9, 1))
         colours = np.where(
             outside[..., None], np.asarray(Image.fromarray(rim).resize(image.size)), colours
@@ -38,34 +38,41 @@ def ink_contrast(image: Image.Image) -> tuple[Floats, float, bool]:
     if grain > 2:
         tone = ndimage.gaussian_filter(tone, 1.0)
 
-    contrast = tone - _without_narrow_peaks(tone)
+    paper = _without_narrow_peaks(tone)
+    # Beside a sharp edge in the paper itself, cameras and JPEG leave a faint ripple.
+    contrast = tone - paper - 0.1 * ndimage.morphological_gradient(paper, 9)
     contrast -= np.median(contrast[::4, ::4])
     if direction.sum() < 0:  # in a shadow, dark ink stands out less
         contrast *= np.asarray(Image.fromarray(np.median(light) / light).resize(image.size))
 
     floor = max(FAINTEST_INK, 1.3 * grain)
     erase_rules(contrast if sheet is None else contrast[bounds(~outside)], floor)
-    return contrast, floor, False
+    return _without_narrow_shadows(contrast), floor, False
 
 
-def border(array: Floats | Mask) -> Floats:
-    return np.concatenate([array[0], array[-1], array[:, 0], array[:, -1]]).astype(np.float32)
+def _without_narrow_shadows(broad: Floats) -> Floats:
+    """Drops whatever is much wider than the pen, if it has no outline of its own."""
+
+    def outline(values: Floats) -> int:
+        steps = np.abs(values[2:, 2:] - values[:-2, 2:]) + np.abs(values[2:, 2:] - values[2:, :-2])
+        return int(np.count_nonzero(steps > broad.max() / 4))
+
+    whole = outline(broad)
+    for share in (1 / 40, 1 / 14):
+        rest = _without_narrow_peaks(broad, share)
+        if outline(rest) < 0.12 * whole and rest.max() < 0.7 * broad.max():
+            return broad - rest
+    return broad
 
 
-def _without_narrow_peaks(values: Floats) -> Floats:
-    """An opening: whatever is narrower than a quarter of the picture sinks to its surroundings."""
+def _without_narrow_peaks(values: Floats, share: float = 1 / 4) -> Floats:
+    """An opening: whatever is narrower than a share of the picture sinks to its surroundings."""
     height, width = values.shape[:2]
-    reach = max(height, width) // 8
+    reach = int(max(height, width) * share / 2)
     # The padding lets a table or a shadow go on beyond the edge.
     padded = np.pad(values, [(reach, reach)] * 2 + [(0, 0)] * (values.ndim - 2), "edge")
     opened: Floats = ndimage.grey_opening(padded, 2 * reach + 1, axes=(0, 1))
     return opened[reach : reach + height, reach : reach + width]
-
-
-def _thumbnail(image: Image.Image, side: int = THUMBNAIL) -> Image.Image:
-    scale = side / max(image.size)
-    width, height = (max(1, round(length * scale)) for length in image.size)
-    return image.resize((width, height), Image.Resampling.BOX)
 
 
 def _enlarged(mask: Mask, size: tuple[int, int]) -> Mask:
@@ -74,8 +81,8 @@ def _enlarged(mask: Mask, size: tuple[int, int]) -> Mask:
 
 def _ink_colour(image: Image.Image) -> tuple[Floats, Floats]:
     """The direction in colour from paper to ink, and a coarse map of the light on the paper."""
-    paper = ndimage.median_filter(np.asarray(_thumbnail(image, 32)), (13, 13, 1), mode="reflect")
-    detail = np.asarray(_thumbnail(image, 200), np.float32)
+    paper = ndimage.median_filter(np.asarray(thumbnail(image, 32)), (13, 13, 1), mode="reflect")
+    detail = np.asarray(thumbnail(image, 200), np.float32)
     smooth = np.asarray(
         Image.fromarray(paper).resize(detail.shape[1::-1], Image.Resampling.BILINEAR)
     )
@@ -98,7 +105,7 @@ def _away_from_border_colour(image: Image.Image) -> Floats:
 
 def _is_tightly_cropped(image: Image.Image) -> bool:
     """Whether strokes on plain paper run from edge to edge, as no table, shadow or rule does."""
-    away = _away_from_border_colour(_thumbnail(image, min(200, max(image.size))))
+    away = _away_from_border_colour(thumbnail(image, min(200, max(image.size))))
     strongest = away.max()
     ink = away > strongest / 3
     if strongest < 40 or ((away > 0.12 * strongest) & (away < 0.6 * strongest)).mean() > 0.25:
@@ -106,35 +113,13 @@ def _is_tightly_cropped(image: Image.Image) -> bool:
     pieces, count = ndimage.label(ink, np.ones((3, 3)))
     areas = np.bincount(pieces.ravel())[1:]
     # One side that is all "ink" is a strip of shadow, unless the same piece reaches the others.
-    whole_side = max(side.mean() for side in (ink[0], ink[-1], ink[:, 0], ink[:, -1])) > 0.8
+    whole_side = max(side.mean() for side in sides(ink)) > 0.8
     main = np.isin(pieces, np.flatnonzero(areas >= areas.max() / (1 if whole_side else 15)) + 1)
     spans = np.array(crop(main).shape) / ink.shape
     on_border = border(ink).mean() / ink.mean()
     middle = main[tuple(slice(side // 3, side - side // 3) for side in main.shape)]
     is_frame = on_border > 4 and not (whole_side and middle.any())
-    fills = (spans.min() > 0.9 and not is_frame) or (spans.max() > 0.97 and on_border < 0.6)
+    fills = spans.min() > 0.9 and not is_frame
     broad = ndimage.minimum_filter(ink, max(ink.shape) * 2 // 5 + 1, mode="constant").any()
     ruled = min(ndimage.label(away[:, column] > strongest / 8)[1] for column in (0, -1)) >= 3
     return bool(fills and not broad and not ruled and count < 25)
-
-
-def sheet_on_table(image: Image.Image) -> Mask | None:
-    """Where, in the thumbnail, a broad bright rectangle lies on a darker ground, if one does."""
-    grey = np.asarray(_thumbnail(image).convert("L"), np.float32)
-    table, bright = np.percentile(border(grey), 40), np.percentile(grey, 92)
-    if bright - table < 40:
-        return None
-    pieces, _ = ndimage.label(grey > (table + bright) / 2)
-    paper = pieces == np.bincount(pieces.ravel())[1:].argmax() + 1
-    sheet = ndimage.binary_fill_holes(paper)
-    turns = np.radians(np.arange(0, 180, 3))
-    widths = np.ptp(np.argwhere(sheet) @ [np.cos(turns), np.sin(turns)], axis=0) + 1
-    smallest_rectangle = (widths * np.roll(widths, 30)).min()
-    is_sheet = (
-        sheet.sum() > 0.86 * smallest_rectangle  # an ellipse fills 0.79
-        and widths.min() > 0.3 * max(widths.max(), min(grey.shape))
-        and paper.sum() > 0.6 * sheet.sum()
-        and border(sheet).mean() < 0.2  # otherwise it is the lit side of a shadow
-    )
-    inner: Mask = ndimage.binary_erosion(sheet, iterations=2)
-    return inner if is_sheet and inner.any() else None

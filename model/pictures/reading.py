@@ -10,11 +10,13 @@ from model.arrays import Bytes
 from model.classifier import Model, Reading
 from model.inputs import DRAWING, GARMENT, PHOTO, InputKind
 from model.pictures import fitting, marks
-from model.pictures.paper import border, ink_contrast
+from model.pictures.paper import ink_contrast
+from model.pictures.sheet import border
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, from 0 to 1
 WHOLE: Box = (0, 0, 1, 1)
 SMALLEST_WORKING_SIDE = 112
+NEAREST = Image.Resampling.NEAREST
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,9 @@ def find(image: Image.Image, kind: InputKind, several: bool = False) -> list[lis
 
 
 def _drawings(image: Image.Image, several: bool) -> list[list[Found]]:
-    if (pixels := _already_mnist(image)) is not None:
-        return [[Found(pixels[..., None], WHOLE)]]
+    as_mnist = _already_mnist(image)
+    if as_mnist and _holds_no_more_detail(image):
+        return [[as_mnist]]
     if max(image.size) < SMALLEST_WORKING_SIDE:
         scale = -(-SMALLEST_WORKING_SIDE // max(image.size))
         image = image.resize((image.width * scale, image.height * scale), Image.Resampling.BILINEAR)
@@ -60,11 +63,22 @@ def _drawings(image: Image.Image, several: bool) -> list[list[Found]]:
         return Found(fitting.fit_ink(mark.mask())[..., None], box)
 
     rows = marks.as_rows_of_digits(found) if several else [[marks.as_one(found)]]
+    if (
+        as_mnist and len(rows) == len(rows[0]) == 1
+    ):  # shrunk, a centred number can look like one too
+        return [[as_mnist]]
     return [[fitted(mark) for mark in row] for row in rows]
 
 
-def _already_mnist(image: Image.Image) -> Bytes | None:
-    """The pixels of a picture that is fitted and centred already, even if enlarged or inverted."""
+def _holds_no_more_detail(image: Image.Image) -> bool:
+    """Whether it is 28×28, or made of that many plain blocks."""
+    return (
+        image.resize(DRAWING.size, NEAREST).resize(image.size, NEAREST).tobytes() == image.tobytes()
+    )
+
+
+def _already_mnist(image: Image.Image) -> Found | None:
+    """A picture that is fitted and centred already, even if enlarged or inverted."""
     if image.width != image.height:
         return None
     pixels = np.asarray(image.convert("L").resize(DRAWING.size, Image.Resampling.BOX))
@@ -74,7 +88,8 @@ def _already_mnist(image: Image.Image) -> Bytes | None:
         return None
     size = max(fitting.crop(pixels > 32).shape)
     off_centre = np.abs(np.array(ndimage.center_of_mass(pixels)) - fitting.CENTRE).max()
-    return pixels if 17 <= size <= fitting.BOX + 1 and off_centre < 0.7 else None
+    is_fitted = 17 <= size <= fitting.BOX + 1 and off_centre < 0.7
+    return Found(pixels[..., None], WHOLE) if is_fitted else None
 
 
 def _garment(image: Image.Image) -> Found:

@@ -24,7 +24,7 @@ VIEWS = {
     "?model=objects&show=experiment": "#answer:not(:empty)",
     "evaluate": "#one-hot table",
     "train": "#chart line",
-    "train#symbols": "#symbols li",
+    "train#symbols": "#symbol-list li",
     "docs": "dl",
 }
 

@@ -65,7 +65,7 @@ def test_the_numbers_shown_reproduce_the_activation(open_page, client, name):
         assert activation == pytest.approx(layer["activations"][index], abs=0.0051)
         expect(page.locator("#patch")).to_be_visible(visible=len(layer["shape"]) == 3)
     power, total, chance = shown[3:]
-    assert 100 * power / total == pytest.approx(chance, abs=1.5)
+    assert 100 * power / total == pytest.approx(chance, abs=0.02)
 
 
 def test_inspecting_stays_live_and_leads_on(page):
@@ -194,7 +194,9 @@ def test_an_architecture_that_no_code_names(open_page, tmp_path):
         draw(page, DIGITS["3"])
         answer(page).to_have_text(re.compile("|".join(labels)))
         expect(page.locator("#bars b")).to_have_text(list(labels))
-        expect(page.locator(".layer p")).to_have_text(["1 map", "3 maps", "7 maps", "13 neurons"])
+        expect(page.locator(".layer p")).to_have_text(
+            ["1 pooled", "3 filters", "7 filters", "13 neurons"]
+        )
         for layer in range(4):
             page.locator(".layer canvas").nth(layer).click()
             expect(page.locator("#neuron-name")).to_contain_text(f"Layer {layer + 1}")

@@ -21,7 +21,7 @@ def test_evaluate_leads_from_the_matrix_to_the_network(open_page):
         expect(page.locator(f"#{shortlist} a")).to_have_count(10)
     cell = page.get_by_label(re.compile("of 7 read as 2"))
     cell.click()
-    expect(page.locator("#cell a.wrong")).to_have_text(["✗ 2really 7"] * int(cell.inner_text()))
+    expect(page.locator("#cell a.wrong")).to_have_text(["says 2really 7"] * int(cell.inner_text()))
     page.locator("#cell a").first.click()
     answer(page).to_have_text("2")
     expect(page.locator("#truth")).to_have_text("✗ True label: 7")
@@ -29,7 +29,9 @@ def test_evaluate_leads_from_the_matrix_to_the_network(open_page):
 
 def test_the_one_hot_product_counts_right_answers(open_page):
     page = open_page("evaluate?model=objects")
-    expect(page.locator("#basis")).to_contain_text(re.compile("of 20 CIFAR-10.*JPEG copy"))
+    expect(page.locator(".lead")).to_contain_text(
+        re.compile("of 20 sample.*JPEG copy.*download cifar10", re.S)
+    )
     expect(page.locator("#one-hot table")).to_have_count(3)
     truths = page.locator("#one-hot table").first.locator("td").all_inner_texts()
     for place in np.flatnonzero(np.array(truths) == "1"):
@@ -58,11 +60,16 @@ def test_a_run_can_be_replayed_compared_stopped_and_opened(open_page):
     assert download.value.path().stat().st_size > 210_000
     address = page.get_attribute("#open-draw", "href")
 
+    page.click("#open-evaluate")
+    page.go_back()
+    expect(page.locator("#open-draw")).to_have_attribute("href", address)
+    finish(page)
+
     page.select_option("[name=network]", "lenet")
     page.click("#train")
     expect(page.locator("#last-key")).to_be_visible()
     page.click("#stop")
-    expect(page.locator("#status")).to_have_text("Stopped.")
+    expect(page.locator("#status")).to_have_text("Stopped, so no model was kept.")
     assert len(page.locator("#chart .held-out.last").get_attribute("points").split()) > 20
     answer(open_page(f"{address}&digit=0")).to_have_text("7")
 
@@ -70,7 +77,7 @@ def test_a_run_can_be_replayed_compared_stopped_and_opened(open_page):
 @pytest.mark.parametrize(
     ("preset", "lesson"),
     [
-        ("Too little data", lambda training, held_out: training == 100 and held_out < 85),
+        ("Too little data", lambda training, held_out: training == 100 and 60 < held_out < 72),
         ("Too high a rate", lambda training, held_out: held_out < 85),
         ("No hidden layer", lambda training, held_out: 85 < held_out < 94),
     ],

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from app.shipped import open_model
 from model.data.sets import CIFAR10, FASHION_MNIST, MNIST, SAMPLES
@@ -62,7 +62,7 @@ def test_every_kind_with_thin_and_thick_pens(kind):
 )
 def test_paper_with_no_ink_gives_no_answer(kind):
     rng = np.random.default_rng(0)
-    assert [read(KINDS[kind](Image.new("L", scenes.SIZE), rng)) for _ in range(3)] == [None] * 3
+    assert [read(KINDS[kind](Image.new("L", scenes.SIZE), rng)) for _ in range(5)] == [None] * 5
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -108,6 +108,33 @@ def test_an_mnist_digit_stays_as_it_is(change):
     for pixels in MNIST.load(SAMPLES, "train").pictures[:300]:
         [[found]] = find(change(Image.fromarray(pixels[..., 0])).convert("RGB"), DRAWING, True)
         np.testing.assert_array_equal(found.pixels, pixels)
+
+
+def forty_two(size, height):
+    places = {"4": 0.5 - 0.47 * height / size[0], "2": 0.5 + 0.47 * height / size[0]}
+    return ImageChops.lighter(
+        *(write(DIGITS[d], height / 9, height, (x, 0.5), size) for d, x in places.items())
+    )
+
+
+def test_a_centred_number_is_not_taken_for_an_mnist_digit():
+    for shift in np.ndindex(5, 5):
+        ink = ImageChops.offset(forty_two((600, 600), 230), *(10 * (np.array(shift) - 2)))
+        assert read(saved(on(ink))) == "42"
+
+
+@pytest.mark.parametrize("surround", ["boxes", "ring", "underline"])
+def test_what_is_drawn_round_a_number_is_not_read(surround):
+    image = on(forty_two(scenes.SIZE, 150))
+    draw = ImageDraw.Draw(image)
+    if surround == "boxes":
+        for left in (170, 320):
+            draw.rectangle((left, 130, left + 152, 350), outline="black", width=3)
+    elif surround == "ring":
+        draw.ellipse((120, 80, 520, 400), outline="black", width=6)
+    else:
+        draw.line((180, 345, 460, 350), "black", 8)
+    assert read(saved(image)) == "42"
 
 
 def test_a_small_picture_that_is_not_centred_is_still_fitted():

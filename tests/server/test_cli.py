@@ -147,7 +147,10 @@ def test_the_other_commands_take_the_result(wardrobe, tmp_path):
     )
     assert "right on 24 held-out pictures" in digitlens("evaluate", out).stdout
     # On the folder that it learned from, only the held-out pictures are a fair test.
-    assert json.loads(digitlens("evaluate", out, "--data", folder, "--json").stdout)["count"] == 24
+    figures = json.loads(digitlens("evaluate", out, "--data", folder, "--json").stdout)
+    assert figures["count"] == 24
+    for each in figures["highest_entropy"]:
+        assert each["truth"] in unicodedata.normalize("NFC", each["file"])
     digitlens("export", out, "--out", tmp_path / "x.onnx")
     assert onnx.load(tmp_path / "x.onnx").graph.input[0].name == "pixels"
     with Server("--model", out, "--data", folder) as server:

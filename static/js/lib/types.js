@@ -5,7 +5,7 @@
  * @typedef {Point[]} Stroke
  * @typedef {{ layer: number, index: number }} Neuron Layer -1 is the input.
  * @typedef {[layer: number, unit: number]} Unit A neuron of a vector, or a whole map of a stack.
- * @typedef {{ name: string, shape: number[], kind: string }} Layer
+ * @typedef {{ name: string, shape: number[], caption: string }} Layer
  * @typedef {{ shape: number[], bytes: string }} Templates First-layer weights; 128 is zero.
  * @typedef {{ accuracy: number, count: number }} Score
  *
@@ -17,9 +17,10 @@
  * @property {boolean} reads_digits
  * @property {number} parameters
  * @property {Layer[]} layers
- * @property {Templates} templates
+ * @property {Templates | null} templates
  * @property {Record<string, Score>} scores
  * @property {string} note
+ * @property {string} data The name of the set that it learned from.
  *
  * @typedef {object} Arithmetic
  * @property {number} layer

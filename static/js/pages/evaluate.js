@@ -56,15 +56,19 @@ onClick("#another-eight", () =>
 function showReport(report) {
   total = report.count;
   const recorded = model.scores[report.data];
-  const fuller =
-    recorded?.count > total
-      ? `On all ${count(recorded.count)} it scored ${share(recorded.accuracy, 2)}.`
-      : "";
-  setText("#headline", `${share(report.accuracy, 2)} right`);
-  setText(
-    "#basis",
-    `${count(report.correct)} of ${count(total)} ${report.data}. ${fuller} ${model.note}`,
-  );
+  const right = `${count(report.correct)} of ${count(total)}`;
+  if (recorded?.count > total) {
+    // A handful of pictures is no measure of a model.
+    setText("#headline", `${right} sample pictures right`);
+    const whole = `${share(recorded.accuracy, 2)} on all ${count(recorded.count)} ${report.data}`;
+    setText(
+      "#basis",
+      `It scored ${whole}. ${model.note} To see them here, run: digitlens download ${model.data}`,
+    );
+  } else {
+    setText("#headline", `${share(report.accuracy, 2)} right`);
+    setText("#basis", `${right} ${report.data}. ${model.note}`);
+  }
   showClasses(report.classes);
   showConfusion(model.labels, report.confusion, async (truth, answer, isTap) => {
     setText("#cell-title", `“${model.labels[truth]}” read as “${model.labels[answer]}”`);

@@ -15,7 +15,7 @@ export function showAnswer(model, reading, { truth, number }) {
   const answer = label === null ? "" : (number ?? label);
   const likeliest = reading && label !== null ? ranking(reading.probabilities).slice(0, 3) : [];
   const chance = (/** @type {number} */ index) => percent(reading?.probabilities[index] ?? 0);
-  const sure = label === null ? "" : `${number ? `${label}: ` : ""}${chance(likeliest[0])} sure`;
+  const sure = label === null ? "" : `${chance(likeliest[0])} sure${number ? ` of ${label}` : ""}`;
   const verdict =
     label === null || truth === undefined
       ? ""
@@ -32,6 +32,7 @@ export function showAnswer(model, reading, { truth, number }) {
     others.map((index) => `${model.labels[index]} ${chance(index)}`).join("\n"),
   );
   find("#answer").classList.toggle("word", answer.length > 2 || !model.reads_digits);
+  find("#answer").classList.toggle("long", answer.length > 8);
   find("#truth").classList.toggle("wrong", truth !== label);
   return label === null ? "No answer." : `${answer}, ${sure}. ${verdict.slice(2)}`.trim();
 }

@@ -70,6 +70,8 @@ export function announce(text) {
 }
 
 let toastTimer = 0;
+// Whoever moves on has read it.
+addEventListener("pointerdown", () => document.querySelector("#toast .problem")?.remove());
 
 /** @param {string} text @param {"note" | "problem" | "win" | "hint"} mood */
 export function toast(text, mood = "note") {

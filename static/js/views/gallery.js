@@ -22,7 +22,7 @@ export function showResults(root, model, results, detail) {
       href: writeAddress({ model: model.name, digit: index }),
       title: `Test picture ${index}: ${truth}, read as ${answer}`,
     };
-    const lines = [make("b", {}, isRight ? answer : `✗ ${answer}`)];
+    const lines = [make("b", {}, isRight ? answer : `${words ? "✗" : "says"} ${answer}`)];
     if (!isRight) lines.push(make("small", {}, words ? truth : `really ${truth}`));
     if (detail) lines.push(make("small", {}, detail(result)));
     return make("a", attributes, picture(pixels, model.input.shape), ...lines);

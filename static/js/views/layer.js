@@ -38,11 +38,11 @@ export class LayerView {
     this.cells = cellsPerUnit(this.shape);
     this.isStack = this.shape.length > 1;
     this.isOutput = layer === model.layers.length - 1;
-    const hasWeights = layer === 0 && model.layers[0].kind !== "max_pool";
-    this.templates = hasWeights ? templatePictures(model.templates) : null;
+    const weights = layer === 0 ? model.templates : null;
+    this.templates = weights && templatePictures(weights);
     this.aspect = this.isStack && this.templates ? 1.1 + FILTER : 1;
     onThemeChange(() => {
-      this.templates &&= templatePictures(model.templates);
+      this.templates = weights && templatePictures(weights);
     });
 
     // A slider is the role that lets a screen reader walk through many things with the arrow keys.

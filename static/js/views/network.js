@@ -37,6 +37,7 @@ export class NetworkView {
     });
     find("#layers").replaceChildren(...panels);
     find(".exhibit").classList.toggle("deep", panels.length > 3);
+    find("#about-maps").hidden = !this.layers.some((view) => view.isStack);
     find("#input-size").textContent = model.input.shape.slice(1).join(" × ");
     this.resizing = new ResizeObserver(() => this.#drawPaths());
     this.resizing.observe(find("#layers"));
@@ -119,9 +120,8 @@ export class NetworkView {
 }
 
 /** @param {Layer} layer @param {LayerView} view */
-function caption({ shape: [count] }, view) {
+function caption({ shape: [count], caption }, view) {
   if (view.isOutput) return "Red: ink here counts for the class. Blue: against.";
-  if (view.isStack)
-    return view.templates ? `${count} filters, and maps` : `${count} map${count > 1 ? "s" : ""}`;
-  return view.templates ? `${count} neurons, each drawn as its weights` : `${count} neurons`;
+  if (!view.templates) return `${count} ${caption}`;
+  return `${count} ${caption}, ${view.isStack ? "and their maps" : "each drawn as its weights"}`;
 }

@@ -3,7 +3,7 @@
 /** @import { Arithmetic, Model, Neuron, Reading, TestPicture } from "../lib/types.js" */
 /** @import { NetworkView } from "./network.js" */
 import { cellsPerUnit, peak, sum } from "../lib/arrays.js";
-import { decimal, neuronName, percent, signed } from "../lib/format.js";
+import { decimal, neuronName, share, signed } from "../lib/format.js";
 import { within } from "../lib/grid.js";
 import { button, find, frameSquare, make, setText } from "./dom.js";
 import { paintSigned, paintValues, picture, theme } from "./paint.js";
@@ -169,10 +169,10 @@ function sumLines({ total, bias, rectified, activation }, isOutput, isOff) {
 function softmaxLines({ layers, probabilities }, index) {
   const powers = layers[layers.length - 1].activations.map(Math.exp);
   const short = (/** @type {number} */ value) =>
-    value >= 1e3 && value < 1e7 ? value.toFixed(0) : value.toPrecision(3);
+    value >= 1e5 && value < 1e8 ? value.toFixed(0) : value.toPrecision(5);
   return [
     ["e to that power", short(powers[index])],
     ["÷ sum for all", short(sum(powers))],
-    ["= probability", percent(probabilities[index])],
+    ["= probability", share(Math.min(probabilities[index], 0.9999), 2)],
   ];
 }

@@ -48,5 +48,5 @@ export function showSymbols(symbols, current, { choose, rename, remove, removeDr
       make("div", { class: "examples" }, ...examples),
     );
   });
-  find("#symbols").replaceChildren(...items);
+  find("#symbol-list").replaceChildren(...items);
 }

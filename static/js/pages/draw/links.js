@@ -52,6 +52,7 @@ export function followLinks(state, pad, inspector, openSample) {
   onClick("#share", () => {
     const drawing = !pad.covered && pad.strokes.length ? encode(pad.strokes) : null;
     field.value = new URL(writeAddress({ ...address(), drawing }), location.href).href;
+    find("#own-model-shared").hidden = !state.model.name.startsWith("visitor-");
     find("#upload-not-shared").hidden = !state.upload;
     find("#sharing", HTMLDialogElement).showModal();
     field.select();

@@ -24,6 +24,11 @@ offerPresets(run);
 offerSymbols(run);
 onClick("#stop", () => running.abort());
 addEventListener("pagehide", () => running.abort());
+if (history.state?.model) {
+  // Coming back from Draw or Evaluate must not lose the way to the model.
+  setText("#status", "Your last model is below.");
+  showResult(history.state);
+}
 
 /** @param {object} plan */
 async function run(plan) {
@@ -35,7 +40,11 @@ async function run(plan) {
   find("#monitor").scrollIntoView({ block: "nearest" });
   const outcome = await follow(plan, signal).catch((error) => {
     // fetch reports a broken connection as a TypeError.
-    return signal.aborted ? "Stopped." : error instanceof TypeError ? LOST : error.message;
+    return signal.aborted
+      ? "Stopped, so no model was kept."
+      : error instanceof TypeError
+        ? LOST
+        : error.message;
   });
   if (signal !== running.signal) return;
   setText("#status", outcome);
@@ -59,7 +68,9 @@ async function follow(plan, signal) {
     } else if (event.type === "failed") {
       return event.message;
     } else if (start) {
-      showResult(event.model, start, "symbols" in plan);
+      const result = { model: event.model, symbols: "symbols" in plan ? start.labels : null };
+      history.replaceState(result, "");
+      showResult(result);
       const accuracy = share(monitor.frames[monitor.frames.length - 1].held_out);
       return `Done: ${accuracy} right on ${count(start.counts.held_out)} held-out pictures.`;
     }
@@ -67,12 +78,12 @@ async function follow(plan, signal) {
   return LOST;
 }
 
-/** @param {string} model @param {Start} start @param {boolean} isOwnSymbols */
-function showResult(model, start, isOwnSymbols) {
+/** @param {{ model: string, symbols: string[] | null }} result */
+function showResult({ model, symbols }) {
   find("#open-draw", HTMLAnchorElement).href = writeAddress({ model });
   find("#open-evaluate", HTMLAnchorElement).href = `evaluate?model=${model}`;
   find("#download", HTMLAnchorElement).href = weightsUrl(model);
-  find("#kept-drawings").hidden = !isOwnSymbols;
+  find("#kept-drawings").hidden = !symbols;
   find("#result").hidden = false;
-  if (isOwnSymbols) showTrial(model, start.labels);
+  if (symbols) showTrial(model, symbols);
 }

@@ -82,7 +82,7 @@ export function offerSymbols(onTrain) {
   onClick("#add-symbol", () => {
     current = symbols.length;
     change(() => symbols.push({ name: "", drawings: [] }));
-    find("#symbols li:last-child [maxlength]").focus();
+    find("#symbol-list li:last-child [maxlength]").focus();
   });
   onClick("#save-symbols", () => {
     const href = URL.createObjectURL(
@@ -102,6 +102,7 @@ export function offerSymbols(onTrain) {
     change(() => {
       symbols = merge(symbols, fromDocument(parsed));
     });
+    toast(`Loaded. You have ${symbols.flatMap(({ drawings }) => drawings).length} drawings now.`);
   });
 
   onClick("#train-symbols", () => {
