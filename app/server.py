@@ -54,7 +54,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for routes in (predictions, pictures, challenges, models, training, pages):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
+    app.add_middleware(GZipMiddleware, minimum_size=2500, compresslevel=1)
     app.add_middleware(SecurityHeaders)
     explain_errors(app)
     return app

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import httpx
 import numpy as np
@@ -27,10 +28,14 @@ def phone_photo(width, height):
 
 
 def drawing_during(server, what, work):
-    worker, times = threading.Thread(target=work), []
-    worker.start()
-    while worker.is_alive():
-        times += crowd(server.port, AS_THE_PAGE, 3, 0.5, rate=20)
+    # The learners are in a process of their own, or our own sending would delay them.
+    with ProcessPoolExecutor(1) as learners:
+        draw = partial(learners.submit, crowd, server.port, AS_THE_PAGE, 3, 0.5, 20)
+        draw().result()
+        worker, times = threading.Thread(target=work), []
+        worker.start()
+        while worker.is_alive():
+            times += draw().result()
     row(f"Drawing during {what}", percentiles(times, 50, 99))
 
 

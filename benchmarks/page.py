@@ -11,7 +11,11 @@ from tests.running import Server
 STOPWATCH = """
 window.waits = [];
 let moves = [];
-addEventListener("pointermove", (event) => event.buttons && moves.push(event.timeStamp), true);
+let place = "";
+addEventListener("pointerrawupdate", ({ x, y, buttons, timeStamp }) => {
+  if (buttons && place !== `${x} ${y}`) moves.push(timeStamp);  // standing still asks for nothing
+  place = `${x} ${y}`;
+}, true);
 const send = fetch;
 window.fetch = async (path, options) => {
   if (path !== "api/predict") return send(path, options);

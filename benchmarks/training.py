@@ -96,8 +96,8 @@ def main():
     )
     torch.set_flush_denormal(True)
     for name, epochs, sizes, peers in (
-        ("digits", 10, (32, 64, 128), (pytorch, scikit_learn)),
-        ("digits-lenet", 1, (64, 128), (pytorch,)),
+        ("digits", 10, (32, 64, 128, 256), (pytorch, scikit_learn)),
+        ("digits-lenet", 1, (64, 128, 256), (pytorch,)),
     ):
         check(name)
         for batch_size in sizes:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from model.arrays import Floats, Shape
+from model.arrays import Floats, Shape, aligned_zeros
 from model.layers import Layer, Parameters, Silence, Step
 
 
@@ -30,13 +30,15 @@ class Network:
         self.shapes = [input_shape]
         for layer in self.layers:
             self.shapes.append(layer.output_shape(self.shapes[-1]))
-        self.parameter_shapes = [
-            layer.parameter_shapes(shape)
-            for layer, shape in zip(self.layers, self.shapes, strict=False)
-        ]
-        self.size = sum(math.prod(s) for shapes in self.parameter_shapes for s in shapes.values())
+        # Where each parameter lies in the flat array: its layer, name, slice and shape.
+        self.layout: list[tuple[int, str, slice, Shape]] = []
+        self.size = 0
+        for position, layer in enumerate(self.layers):
+            for name, shape in layer.parameter_shapes(self.shapes[position]).items():
+                start, self.size = self.size, self.size + math.prod(shape)
+                self.layout.append((position, name, slice(start, self.size), shape))
         # Flat, so that an optimizer updates everything with a handful of NumPy calls.
-        self.values = np.zeros(self.size, np.float32) if values is None else values
+        self.values = aligned_zeros(self.size, np.float32) if values is None else values
         self.parameters = self.views(self.values)
         self.stages = list(self._find_stages())
 
@@ -61,14 +63,9 @@ class Network:
 
     def views(self, flat: Floats) -> list[Parameters]:
         """Cuts a flat array into each layer's named, shaped parts, without copying."""
-        views: list[Parameters] = []
-        start = 0
-        for shapes in self.parameter_shapes:
-            views.append({})
-            for name, shape in shapes.items():
-                end = start + math.prod(shape)
-                views[-1][name] = flat[start:end].reshape(shape)
-                start = end
+        views: list[Parameters] = [{} for _ in self.layers]
+        for position, name, part, shape in self.layout:
+            views[position][name] = flat[part].reshape(shape)
         return views
 
     def named_parameters(self) -> Parameters:

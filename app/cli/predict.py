@@ -1,6 +1,7 @@
 """`digitlens predict`"""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from app.percent import percent
 from app.shipped import open_model
 from model.arrays import largest
 from model.classifier import Model, Reading
-from model.data.folders import files_under, open_picture
+from model.data.folders import files_under, for_each_file, open_picture
 from model.errors import InputError
 from model.pictures.reading import read_picture
 
@@ -33,21 +34,22 @@ def predict(paths: tuple[Path, ...], name: str, top: int, as_json: bool) -> None
     Exits with 1 if any could not be read, after reading the rest.
     """
     model = open_model(name)
+    files = [
+        file for path in paths for file in (path.is_dir() and list(files_under(path))) or [path]
+    ]
     failed = False
-    for path in paths:
-        for file in list(files_under(path)) or [path] if path.is_dir() else [path]:
-            result = _result(model, file, top)
-            if "error" in result:
-                failed = True
-                warn(f"{file}: {result['error']}")
-            if as_json:
-                click.echo(json.dumps({"file": str(file), **result}))
-            elif "error" not in result:
-                say(f"{file}: {_in_words(result)}")
+    for file, result in zip(files, for_each_file(partial(_result, model, top), files), strict=True):
+        if "error" in result:
+            failed = True
+            warn(f"{file}: {result['error']}")
+        if as_json:
+            click.echo(json.dumps({"file": str(file), **result}))
+        elif "error" not in result:
+            say(f"{file}: {_in_words(result)}")
     raise SystemExit(failed)
 
 
-def _result(model: Model, file: Path, top: int) -> dict[str, Any]:
+def _result(model: Model, top: int, file: Path) -> dict[str, Any]:
     def ranking(reading: Reading) -> list[dict[str, Any]]:
         return [
             {"label": model.labels[each], "probability": float(reading.probabilities[each])}

@@ -45,10 +45,10 @@ async def predict_image(request: Request, model: str | None = None) -> Json:
     if request.headers.get("Content-Type", "").startswith("multipart/"):
         raise InputError("Send the file itself as the body, not a form: curl --data-binary @FILE.")
     # A large upload waits its turn in a nameless file, which vanishes when it is closed.
-    with SpooledTemporaryFile(max_size=8_000_000) as file:
+    with SpooledTemporaryFile(max_size=4_000_000) as file:
         try:
             async for chunk in request.stream():
-                file.write(chunk)
+                await asyncio.to_thread(file.write, chunk)  # a disk can stall
         except OSError as error:
             return Json({"detail": f"The server has no room for the file: {error.strerror}."}, 507)
         return Json(await asyncio.wrap_future(DECODER.submit(_read, chosen, file)))

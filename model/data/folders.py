@@ -3,12 +3,16 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from PIL import Image
 
+from model.arrays import Bytes
 from model.data.labelled import Labelled
 from model.errors import InputError, NotFoundError
 from model.inputs import InputKind
@@ -19,6 +23,7 @@ from model.pictures.reading import find
 SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "@eadir"}
 MOST_CLASSES = 1000
 
+Result = TypeVar("Result")
 Files = list[tuple[Path, int]]  # each picture, and its class
 
 
@@ -55,15 +60,12 @@ def load(folder: Path, kind: InputKind | None, reporter: Reporter) -> Labelled:
     pictures = np.empty((len(files), *kind.picture_shape), np.uint8)
     labels: list[int] = []
     names: list[str] = []
-    for path, label in reporter.progress(files):
-        try:
-            rows = find(open_picture(path), kind)
-            if not rows:
-                raise InputError("No ink was found in it.")
-        except InputError as error:
-            reporter.left_out(path, str(error))
+    results = for_each_file(partial(_pixels_or_reason, kind), [path for path, _ in files])
+    for (path, label), result in zip(reporter.progress(files), results, strict=True):
+        if isinstance(result, str):
+            reporter.left_out(path, result)
         else:
-            pictures[len(labels)] = rows[0][0].pixels
+            pictures[len(labels)] = result
             labels.append(label)
             names.append(str(path))
     present = set(labels)
@@ -76,6 +78,28 @@ def load(folder: Path, kind: InputKind | None, reporter: Reporter) -> Labelled:
         pictures[: len(labels)], np.array(labels), tuple(classes), kind, "pictures", tuple(names)
     )
     return found.only([classes[label] for label in sorted(present)])
+
+
+def for_each_file(read: Callable[[Path], Result], paths: list[Path]) -> Iterator[Result]:
+    """In order. Large pictures are shared among threads; on small ones threads only get in each
+    other's way."""
+    sizes = [path.stat().st_size for path in paths[:20] if path.is_file()]
+    if sum(sizes) < 3000 * len(sizes):
+        yield from map(read, paths)
+        return
+    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    try:
+        yield from pool.map(read, paths)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _pixels_or_reason(kind: InputKind, path: Path) -> Bytes | str:
+    try:
+        rows = find(open_picture(path), kind)
+    except InputError as error:
+        return str(error)
+    return rows[0][0].pixels if rows else "No ink was found in it."
 
 
 def open_picture(path: Path) -> Image.Image:

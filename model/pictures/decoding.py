@@ -13,6 +13,7 @@ from model.errors import InputError, TooLargeError
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 MAX_BYTES = 200_000_000  # holds an uncompressed 50-megapixel TIFF
 MAX_PIXELS = 70_000_000  # above a 64-megapixel phone camera
+MAX_PIXELS_BY_FORMAT = {"WEBP": 40_000_000, "AVIF": 52_000_000}  # these decode into several copies
 MAX_SIDE = 30_000
 WORKING_PIXELS = 1_000_000  # enough to find a thin pen on a large sheet
 BAND_PIXELS = 2_000_000
@@ -33,10 +34,11 @@ def decode(file: IO[bytes]) -> Image.Image:
         raise TooLargeError(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB.")
     try:
         with Image.open(file, formats=FORMATS) as image:
-            if math.prod(image.size) > MAX_PIXELS or max(image.size) > MAX_SIDE:
+            most_pixels = MAX_PIXELS_BY_FORMAT.get(image.format or "", MAX_PIXELS)
+            if math.prod(image.size) > most_pixels or max(image.size) > MAX_SIDE:
                 raise TooLargeError(
                     f"The picture is {image.width:,} × {image.height:,} pixels. The limit is "
-                    f"{MAX_PIXELS // 10**6} megapixels, and {MAX_SIDE:,} pixels a side."
+                    f"{most_pixels // 10**6} megapixels, and {MAX_SIDE:,} pixels a side."
                 )
             factor = _shrink_factor(image)
             # A JPEG can be decoded straight to a smaller size, several times faster.

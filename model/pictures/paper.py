@@ -40,8 +40,8 @@ def ink_contrast(image: Image.Image) -> tuple[Floats, float, bool]:
 
     paper = _without_narrow_peaks(tone)
     # Beside a sharp edge in the paper itself, cameras and JPEG leave a faint ripple.
-    contrast = tone - paper - 0.1 * ndimage.morphological_gradient(paper, 9)
-    contrast -= np.median(contrast[::4, ::4])
+    contrast = tone - paper - 0.12 * ndimage.morphological_gradient(paper, 11)
+    contrast = np.maximum(0, contrast - np.median(contrast[::4, ::4]))
     if direction.sum() < 0:  # in a shadow, dark ink stands out less
         contrast *= np.asarray(Image.fromarray(np.median(light) / light).resize(image.size))
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Floats, aligned_zeros
 
 
 class Optimizer(Protocol):
@@ -39,7 +39,7 @@ class AdamW:
             weight_decay,
             steps,
         )
-        self.slopes, self.squares = np.zeros_like(values), np.zeros_like(values)
+        self.slopes, self.squares = (aligned_zeros(values.size, values.dtype) for _ in range(2))
         self.taken = 0
 
     def step(self, gradient: Floats) -> None:

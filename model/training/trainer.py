@@ -2,9 +2,12 @@
 
 import math
 import os
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
+from operator import call
+from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,6 +22,8 @@ from model.network import Network
 from model.training.batches import batches
 from model.training.optimizers import OPTIMIZERS
 from model.training.recipes import Recipe
+
+Result = TypeVar("Result")
 
 # A convolutional batch is cut into parts that threads share. Their size depends on the batch
 # alone, so that the weights do not depend on how many cores there are.
@@ -46,9 +51,15 @@ class Trainer:
     def steps(self, threads: int | None = None) -> Generator[float]:
         """Trains `self.model` in place, and yields each batch's mean loss."""
         recipe = self.recipe
-        optimizer = OPTIMIZERS[recipe.optimizer](
-            self.network.values, recipe.rate, recipe.weight_decay, self.total_steps
-        )
+        # A large network's weights are updated half by each of two threads.
+        middle = self.network.size // 2
+        halves = [slice(middle), slice(middle, None)] if recipe.filters else [slice(None)]
+        optimizers = [
+            OPTIMIZERS[recipe.optimizer](
+                self.network.values[half], recipe.rate, recipe.weight_decay, self.total_steps
+            )
+            for half in halves
+        ]
         keep_freed_memory()
         # Our own threads, unlike those of BLAS, also share the work between the matrix products.
         with (
@@ -63,28 +74,38 @@ class Trainer:
                         f"Training diverged: a learning rate of {recipe.rate:g} makes the steps "
                         f"too large. Try {min(recipe.rate / 10, 0.01):g}."
                     )
-                optimizer.step(gradient)
+                updates = [
+                    partial(o.step, gradient[h]) for o, h in zip(optimizers, halves, strict=True)
+                ]
+                list(_shared_out(updates, helpers))
                 yield loss
 
     def _mean_gradient(self, x: Floats, targets: Floats, helpers: Executor) -> tuple[float, Floats]:
         count = x.shape[-1]
         size = min(LARGEST_PART, math.ceil(count / 2)) if self.recipe.filters else count
 
-        @np.errstate(all="ignore")  # an overflow shows in the loss, and is reported from there
-        def share(start: int) -> tuple[float, Floats]:
-            steps = self.network.forward(x[..., start : start + size])
-            logits = steps[-1].output / self.recipe.temperature
-            loss, dy = cross_entropy(logits, targets[:, start : start + size])
-            return loss / count, self.network.gradient(steps, dy / count)
-
-        if size == count:
-            return share(0)
-        others = helpers.map(share, range(size, count, size))
-        loss, gradient = share(0)
-        for other_loss, other_gradient in others:
+        parts = [slice(start, start + size) for start in range(0, count, size)]
+        jobs = [partial(self._share, x[..., part], targets[:, part], count) for part in parts]
+        shares = _shared_out(jobs, helpers)
+        loss, gradient = next(shares)
+        for other_loss, other_gradient in shares:
             loss += other_loss
             gradient += other_gradient
         return loss, gradient
+
+    @np.errstate(all="ignore")  # an overflow shows in the loss, and is reported from there
+    def _share(self, x: Floats, targets: Floats, count: int) -> tuple[float, Floats]:
+        """One part's share of the mean loss of `count` pictures, and of its gradient."""
+        steps = self.network.forward(x)
+        loss, dy = cross_entropy(steps[-1].output / self.recipe.temperature, targets)
+        return loss / count, self.network.gradient(steps, dy / count)
+
+
+def _shared_out(jobs: Sequence[Callable[[], Result]], helpers: Executor) -> Iterator[Result]:
+    """Results in order. This thread does the first job itself, so a single job needs no other."""
+    others = helpers.map(call, jobs[1:]) if len(jobs) > 1 else ()
+    yield jobs[0]()
+    yield from others
 
 
 def _pooling_first(network: Network) -> Network:

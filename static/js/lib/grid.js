@@ -13,7 +13,7 @@ export class Grid {
     let best = 0;
     for (let columns = 1; columns <= count; columns++) {
       const pitch = Math.min(width / columns / aspect, height / Math.ceil(count / columns));
-      const merit = pitch * (count % columns ? 0.82 : 1); // a full last row looks calmer
+      const merit = pitch * (count % columns ? 0.74 : 1); // a full last row looks calmer
       if (merit >= best) [best, this.columns, this.pitch] = [merit, columns, pitch];
     }
     this.rows = Math.ceil(count / this.columns);

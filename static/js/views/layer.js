@@ -213,8 +213,21 @@ export class LayerView {
       brush.drawImage(this.templates[unit], x, y, side, side);
       brush.globalAlpha = 1;
       if (this.isOutput) {
-        Object.assign(brush, { fillStyle: theme.ink, font: `600 ${side / 6}px system-ui` });
-        brush.fillText(this.model.labels[unit], x + side / 20, y + side / 5, side * 0.9);
+        const label = /** @type {const} */ ([
+          this.model.labels[unit],
+          x + side / 20,
+          y + side / 5,
+          side * 0.9,
+        ]);
+        Object.assign(brush, {
+          fillStyle: theme.ink,
+          strokeStyle: theme.card,
+          lineWidth: side / 20,
+          lineJoin: "round",
+        });
+        brush.font = `700 ${side / 5}px system-ui`;
+        brush.strokeText(...label);
+        brush.fillText(...label);
       }
     } else if (side < 14 * devicePixelRatio) {
       brush.fillStyle = colourAt(theme.activation, level);

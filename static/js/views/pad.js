@@ -38,6 +38,7 @@ export class Pad {
   /** @type {{ colours: HTMLCanvasElement, placement: Placement } | null} */
   #tint = null;
   #points = 0;
+  #lastRawUpdate = -1;
 
   /**
    * @param {HTMLElement} root
@@ -56,12 +57,11 @@ export class Pad {
       canvas.setPointerCapture(event.pointerId); // so that a release outside the pad is heard
       this.#press(event.pointerId, this.#pointAt(event));
     });
-    canvas.addEventListener("pointermove", (event) => {
-      if (event.pointerId !== this.#holder) return;
-      // Plain HTTP has no coalesced events, and a scripted event has none to give.
-      const samples = [...(event.getCoalescedEvents?.() ?? []), event];
-      this.#extend(samples.map((sample) => this.#pointAt(sample)));
-    });
+    // Moves are held back until the next frame. Raw updates, where there are any, come at once,
+    // so that the answer can be back in time for the very frame that shows the ink.
+    for (const type of ["pointerrawupdate", "pointermove"]) {
+      canvas.addEventListener(type, (event) => this.#onMove(/** @type {PointerEvent} */ (event)));
+    }
     for (const type of /** @type {const} */ ([
       "pointerup",
       "pointercancel",
@@ -75,10 +75,6 @@ export class Pad {
     }
     canvas.addEventListener("keydown", (event) => this.#onKey(event));
     canvas.addEventListener("blur", () => this.#holder === KEYBOARD && this.#lift());
-  }
-
-  get canUndo() {
-    return this.#history.length > 0 || this.strokes.length > 0;
   }
 
   /** Replaces the drawing in a way that Undo can take back. @param {Stroke[]} strokes */
@@ -132,6 +128,16 @@ export class Pad {
   #pointAt({ clientX, clientY }) {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     return snap([(clientX - left) / width, (clientY - top) / height]);
+  }
+
+  /** @param {PointerEvent} event */
+  #onMove(event) {
+    if (event.pointerId !== this.#holder) return;
+    if (event.type === "pointerrawupdate") this.#lastRawUpdate = event.timeStamp;
+    else if (event.isTrusted && event.timeStamp <= this.#lastRawUpdate) return; // heard already
+    // Plain HTTP has no coalesced events, and a scripted event has none to give.
+    const samples = [...(event.getCoalescedEvents?.() ?? []), event];
+    this.#extend(samples.map((sample) => this.#pointAt(sample)));
   }
 
   /** @param {number | typeof KEYBOARD} holder @param {Point} point */

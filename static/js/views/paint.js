@@ -1,7 +1,8 @@
-// Colours and canvases. The colours themselves are set in base.css.
+// Colours and canvases. The colours themselves are set in theme.css.
 
 /** @import { Stroke, Templates } from "../lib/types.js" */
 import { peak, unpack } from "../lib/arrays.js";
+import { Grid } from "../lib/grid.js";
 import { make } from "./dom.js";
 
 /** @typedef {Uint32Array} Ramp 256 colours, each as the four bytes of a canvas pixel. */
@@ -105,7 +106,7 @@ export function paintValues(
   colours,
   low,
   high,
-  across = Math.ceil(Math.sqrt(shape[0])),
+  across = new Grid(shape[0], 1, 1.01).columns,
 ) {
   const [tiles, rows = 1, columns = 1] = shape;
   const gap = rows > 1 ? 1 : 0;

@@ -3,6 +3,7 @@
 /** @import { Model } from "../../lib/types.js" */
 import { readAddress } from "../../lib/address.js";
 import { unpack } from "../../lib/arrays.js";
+import { count } from "../../lib/format.js";
 import { clearBackdrop, showTestPicture, showUpload } from "../../views/backdrop.js";
 import { find, onClick, setText } from "../../views/dom.js";
 import { Pad } from "../../views/pad.js";
@@ -84,23 +85,15 @@ function showSubject(state) {
   pad.root.classList.toggle("locked", !takesDrawings);
   for (const name of ["#clear", "#undo"]) find(name, HTMLButtonElement).disabled = !takesDrawings;
   const thing = model.reads_digits ? "digit" : takesDrawings ? "symbol" : "picture";
-  setText(
-    "#pad-title",
-    sample
-      ? `Test ${thing} ${sample.index}`
-      : upload
-        ? "Your picture"
-        : takesDrawings
-          ? "Draw"
-          : "Picture",
-  );
-  setText(
-    "#pad-caption",
-    sample
-      ? "One that it never learned from."
-      : upload
-        ? "The box shows what is read."
-        : "Any size, anywhere on the pad.",
-  );
+  let [title, caption] = takesDrawings
+    ? ["Draw", "Any size, anywhere on the pad."]
+    : ["Picture", ""];
+  if (upload) [title, caption] = ["Your picture", "A box shows what is read."];
+  if (sample) {
+    title = `Test ${thing} ${sample.index}`;
+    caption = `One of ${count(sample.count)} that it never learned from.`;
+  }
+  setText("#pad-title", title);
+  setText("#pad-caption", caption);
   setText("#pad .invitation", `Draw a ${thing} here`);
 }

@@ -2,7 +2,6 @@
 
 /** @import { State } from "./state.js" */
 import { sample } from "../../api.js";
-import { count } from "../../lib/format.js";
 import { find, onClick, setText } from "../../views/dom.js";
 
 /** @param {State} state @returns {(index: number) => Promise<void>} Opens one by its number. */
@@ -54,7 +53,6 @@ export function offerSamples(state) {
   });
   state.watch(["subject"], () => {
     number.value = state.sample ? `${state.sample.index}` : "";
-    setText("#sample-count", state.sample ? `of ${count(state.sample.count)}` : "");
   });
   return open;
 }

@@ -8,15 +8,22 @@ import { Pad } from "../../views/pad.js";
 
 /** @returns {(model: string, labels: string[]) => void} Shows the pad for a new model. */
 export function offerTrial() {
-  let [model, label] = ["", ""];
+  let [model, hasLifted] = ["", false];
   let bars = new Bars(find("#trial-bars"), []);
 
   const ask = oneAtATime(async () => {
+    const speaks = hasLifted;
     const reading = await predict(() => ({ model, pixels: Array.from(rasterize(pad.strokes)) }));
-    label = reading.label ?? "";
-    bars.show(label && pad.strokes.length ? reading.probabilities : null);
+    if (reading.label === null || !pad.strokes.length) return;
+    bars.show(reading.probabilities);
+    if (speaks) announce(reading.label);
   });
-  const pad = new Pad(find("#trial-pad"), { onInk: ask, onLift: () => announce(label) });
+  /** @param {boolean} lifted */
+  const askWhen = (lifted) => () => {
+    hasLifted = lifted;
+    ask();
+  };
+  const pad = new Pad(find("#trial-pad"), { onInk: askWhen(false), onLift: askWhen(true) });
 
   function clear() {
     pad.replace([]);
