@@ -20,7 +20,7 @@ from model.training.trainer import Trainer
 DATA = MNIST.load(SAMPLES, "train")
 IMAGES = torch.tensor(DATA.pictures.transpose(0, 3, 1, 2) / 255, dtype=torch.float32)
 LABELS = torch.tensor(DATA.labels)
-ROUNDS = 5
+ROUNDS = 3
 
 
 def in_pytorch(network):
@@ -96,8 +96,8 @@ def main():
     )
     torch.set_flush_denormal(True)
     for name, epochs, sizes, peers in (
-        ("digits", 10, (32, 64, 128, 256), (pytorch, scikit_learn)),
-        ("digits-lenet", 1, (64, 128, 256), (pytorch,)),
+        ("digits", 25, (32, 64, 128, 256), (pytorch, scikit_learn)),
+        ("digits-lenet", 2, (64, 128, 256), (pytorch,)),
     ):
         check(name)
         for batch_size in sizes:

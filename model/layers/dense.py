@@ -36,6 +36,6 @@ class Dense(Layer):
 
         def parameter_gradients(dy: Floats, gradients: Parameters) -> None:
             np.matmul(x, dy.T, out=gradients["weight"])
-            dy.sum(axis=1, out=gradients["bias"])
+            np.add.reduce(dy, axis=1, out=gradients["bias"])
 
         return Step(y, input_gradient, parameter_gradients)

@@ -1,6 +1,8 @@
 """Rules for turning a gradient into a change of the weights. All work in place on flat arrays."""
 
 import math
+from collections.abc import Callable
+from concurrent.futures import Executor
 from typing import Protocol
 
 import numpy as np
@@ -9,8 +11,6 @@ from model.arrays import Floats, aligned_zeros
 
 
 class Optimizer(Protocol):
-    def __init__(self, values: Floats, rate: float, weight_decay: float, steps: int) -> None: ...
-
     def step(self, gradient: Floats) -> None:
         """Updates the values. It may use the gradient's array as scratch space."""
 
@@ -70,6 +70,21 @@ class AdamW:
         return (1 - memory**self.taken) / (1 - memory)
 
 
+class InHalves:
+    """Any of these rules for a large network, with a second thread updating half of the weights."""
+
+    def __init__(
+        self, values: Floats, rule: Callable[[Floats], Optimizer], helper: Executor
+    ) -> None:
+        self.middle, self.helper = len(values) // 2, helper
+        self.first, self.second = rule(values[: self.middle]), rule(values[self.middle :])
+
+    def step(self, gradient: Floats) -> None:
+        second = self.helper.submit(self.second.step, gradient[self.middle :])
+        self.first.step(gradient[: self.middle])
+        second.result()
+
+
 def one_cycle(progress: float, warm_up: float = 0.15) -> float:
     """The share of the peak rate: a quick climb, then a long glide to zero."""
     if progress < warm_up:
@@ -77,4 +92,7 @@ def one_cycle(progress: float, warm_up: float = 0.15) -> float:
     return (1 + math.cos(math.pi * (progress - warm_up) / (1 - warm_up))) / 2
 
 
-OPTIMIZERS: dict[str, type[Optimizer]] = {"adamw": AdamW, "sgd": GradientDescent}
+OPTIMIZERS: dict[str, Callable[[Floats, float, float, int], Optimizer]] = {
+    "adamw": AdamW,
+    "sgd": GradientDescent,
+}

@@ -2,12 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import asdict
-from functools import partial
-from operator import call
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -20,10 +17,8 @@ from model.layers import MaxPool, ReLU
 from model.loss import cross_entropy
 from model.network import Network
 from model.training.batches import batches
-from model.training.optimizers import OPTIMIZERS
+from model.training.optimizers import OPTIMIZERS, InHalves, Optimizer
 from model.training.recipes import Recipe
-
-Result = TypeVar("Result")
 
 # A convolutional batch is cut into parts that threads share. Their size depends on the batch
 # alone, so that the weights do not depend on how many cores there are.
@@ -51,15 +46,6 @@ class Trainer:
     def steps(self, threads: int | None = None) -> Generator[float]:
         """Trains `self.model` in place, and yields each batch's mean loss."""
         recipe = self.recipe
-        # A large network's weights are updated half by each of two threads.
-        middle = self.network.size // 2
-        halves = [slice(middle), slice(middle, None)] if recipe.filters else [slice(None)]
-        optimizers = [
-            OPTIMIZERS[recipe.optimizer](
-                self.network.values[half], recipe.rate, recipe.weight_decay, self.total_steps
-            )
-            for half in halves
-        ]
         keep_freed_memory()
         # Our own threads, unlike those of BLAS, also share the work between the matrix products.
         with (
@@ -67,6 +53,12 @@ class Trainer:
             ThreadPoolExecutor(threads or os.cpu_count()) as preparers,
             ThreadPoolExecutor(threads or os.cpu_count()) as helpers,
         ):
+            values = self.network.values
+            optimizer = (
+                InHalves(values, self._optimizer, helpers)
+                if recipe.filters
+                else self._optimizer(values)
+            )
             for x, targets in batches(recipe, self.data, self.teacher, self.rng, preparers):
                 loss, gradient = self._mean_gradient(x, targets, helpers)
                 if not loss < HOPELESS_LOSS:
@@ -74,21 +66,24 @@ class Trainer:
                         f"Training diverged: a learning rate of {recipe.rate:g} makes the steps "
                         f"too large. Try {min(recipe.rate / 10, 0.01):g}."
                     )
-                updates = [
-                    partial(o.step, gradient[h]) for o, h in zip(optimizers, halves, strict=True)
-                ]
-                list(_shared_out(updates, helpers))
+                optimizer.step(gradient)
                 yield loss
+
+    def _optimizer(self, values: Floats) -> Optimizer:
+        recipe = self.recipe
+        return OPTIMIZERS[recipe.optimizer](
+            values, recipe.rate, recipe.weight_decay, self.total_steps
+        )
 
     def _mean_gradient(self, x: Floats, targets: Floats, helpers: Executor) -> tuple[float, Floats]:
         count = x.shape[-1]
-        size = min(LARGEST_PART, math.ceil(count / 2)) if self.recipe.filters else count
-
-        parts = [slice(start, start + size) for start in range(0, count, size)]
-        jobs = [partial(self._share, x[..., part], targets[:, part], count) for part in parts]
-        shares = _shared_out(jobs, helpers)
-        loss, gradient = next(shares)
-        for other_loss, other_gradient in shares:
+        if not self.recipe.filters:
+            return self._share(x, targets, count)
+        size = min(LARGEST_PART, math.ceil(count / 2))
+        first, *rest = (slice(start, start + size) for start in range(0, count, size))
+        others = helpers.map(lambda part: self._share(x[..., part], targets[:, part], count), rest)
+        loss, gradient = self._share(x[..., first], targets[:, first], count)
+        for other_loss, other_gradient in others:
             loss += other_loss
             gradient += other_gradient
         return loss, gradient
@@ -99,13 +94,6 @@ class Trainer:
         steps = self.network.forward(x)
         loss, dy = cross_entropy(steps[-1].output / self.recipe.temperature, targets)
         return loss / count, self.network.gradient(steps, dy / count)
-
-
-def _shared_out(jobs: Sequence[Callable[[], Result]], helpers: Executor) -> Iterator[Result]:
-    """Results in order. This thread does the first job itself, so a single job needs no other."""
-    others = helpers.map(call, jobs[1:]) if len(jobs) > 1 else ()
-    yield jobs[0]()
-    yield from others
 
 
 def _pooling_first(network: Network) -> Network:

@@ -5,15 +5,16 @@ export class Grid {
    * @param {number} count
    * @param {number} width @param {number} height The box.
    * @param {number} aspect A tile's width over its height.
+   * @param {number} ragged Tiles may shrink to this share to fill the last row, which looks calmer.
    */
-  constructor(count, width, height, aspect = 1) {
+  constructor(count, width, height, aspect = 1, ragged = 0.85) {
     this.count = count;
     this.columns = 1;
     this.pitch = 0; // from the top of one row to the top of the next
     let best = 0;
     for (let columns = 1; columns <= count; columns++) {
       const pitch = Math.min(width / columns / aspect, height / Math.ceil(count / columns));
-      const merit = pitch * (count % columns ? 0.74 : 1); // a full last row looks calmer
+      const merit = pitch * (count % columns ? ragged : 1);
       if (merit >= best) [best, this.columns, this.pitch] = [merit, columns, pitch];
     }
     this.rows = Math.ceil(count / this.columns);

@@ -106,7 +106,7 @@ export function paintValues(
   colours,
   low,
   high,
-  across = new Grid(shape[0], 1, 1.01).columns,
+  across = new Grid(shape[0], 1, 1.01, 1, 0.7).columns,
 ) {
   const [tiles, rows = 1, columns = 1] = shape;
   const gap = rows > 1 ? 1 : 0;
