@@ -80,9 +80,14 @@ class Trainer:
         if not self.recipe.filters:
             return self._share(x, targets, count)
         size = min(LARGEST_PART, math.ceil(count / 2))
-        first, *rest = (slice(start, start + size) for start in range(0, count, size))
-        others = helpers.map(lambda part: self._share(x[..., part], targets[:, part], count), rest)
-        loss, gradient = self._share(x[..., first], targets[:, first], count)
+        parts = [slice(start, start + size) for start in range(0, count, size)]
+
+        def share(part: slice) -> tuple[float, Floats]:
+            return self._share(x[..., part], targets[:, part], count)
+
+        # Of two parts this thread does one itself, which saves waking another.
+        others = helpers.map(share, parts[1:] if len(parts) <= 2 else parts)
+        loss, gradient = share(parts[0]) if len(parts) <= 2 else next(others)
         for other_loss, other_gradient in others:
             loss += other_loss
             gradient += other_gradient

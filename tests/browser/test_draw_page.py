@@ -65,6 +65,7 @@ def test_the_numbers_shown_reproduce_the_activation(open_page, client, name):
         assert activation == pytest.approx(layer["activations"][index], abs=0.0051)
         expect(page.locator("#patch")).to_be_visible(visible=len(layer["shape"]) == 3)
     power, total, chance = shown[3:]
+    assert power == pytest.approx(np.exp(activation), rel=2e-4)
     assert 100 * power / total == pytest.approx(chance, abs=0.02)
 
 

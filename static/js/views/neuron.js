@@ -156,11 +156,14 @@ function sumLines({ total, bias, rectified, activation }, isOutput, isOff) {
   ];
   if (bias === null) return [["the largest", decimal(total)], result];
   // The sum takes the rounding error, so that the figures shown add up.
-  const [shownBias, shownTotal] = [bias, total + bias].map((value) => Number(value.toFixed(2)));
+  const decimals = isOutput ? 4 : 2; // a power of e magnifies it
+  const [shownBias, shownTotal] = [bias, total + bias].map((value) =>
+    Number(value.toFixed(decimals)),
+  );
   const lines = [
-    ["sum", decimal(shownTotal - shownBias)],
-    [isOutput && isOff ? "+ bias − 1000" : "+ bias", decimal(shownBias)],
-    [isOutput ? "= logit" : "=", decimal(shownTotal)],
+    ["sum", decimal(shownTotal - shownBias, decimals)],
+    [isOutput && isOff ? "+ bias − 1000" : "+ bias", decimal(shownBias, decimals)],
+    [isOutput ? "= logit" : "=", decimal(shownTotal, decimals)],
   ];
   return isOutput ? lines : [...lines, result];
 }
