@@ -31,6 +31,8 @@ export class Monitor {
   begin(start) {
     if (this.frames.length) this.#lastRun = this.frames;
     [this.#start, this.frames, this.#slider.disabled] = [start, [], true];
+    find("#signed-key").hidden = start.shape[0] > 1;
+    find("#colour-key").hidden = start.shape[0] === 1;
     find("#last-key").hidden = !this.#lastRun.length;
     const tiles = start.watched.map((pixels) =>
       make("div", { class: "tile" }, picture(pixels, start.shape), make("b")),

@@ -121,6 +121,8 @@ export class NetworkView {
 
 /** @param {Layer} layer @param {LayerView} view */
 function caption({ shape: [count], caption }, view) {
+  if (view.isOutput && view.model.input.shape[0] > 1)
+    return "The colours that count for each class.";
   if (view.isOutput) return "Red: ink here counts for the class. Blue: against.";
   if (!view.templates) return `${count} ${caption}`;
   return `${count} ${caption}, ${view.isStack ? "and their maps" : "each drawn as its weights"}`;

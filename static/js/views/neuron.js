@@ -48,10 +48,8 @@ export class NeuronView {
     const pools = neuron.bias === null;
     setText("#neuron-name", neuronName(model, neuron));
     setText("#switch-off", `Switch ${neuron.patch ? "its map " : ""}${isOff ? "on" : "off"}`);
-    setText(
-      "#inputs-name",
-      neuron.patch ? "the patch it sees" : layer ? `layer ${layer}` : "the pixels",
-    );
+    const pixels = shape[0] === 3 ? "red, green, blue" : "the pixels";
+    setText("#inputs-name", neuron.patch ? "the patch it sees" : layer ? `layer ${layer}` : pixels);
     setText(
       "#weights-name",
       pools ? "1 for the largest" : neuron.patch ? "its filter" : "its weights",

@@ -14,6 +14,9 @@ export function offerExperiments(state) {
       box.checked = state[name];
     });
   }
+  state.watch(["model"], () => {
+    find("#use-fitting", HTMLInputElement).disabled = !state.takesDrawings;
+  });
   onClick("#restore", () => state.set({ off: [], fitting: true }));
   onClick("#switch-off-some", () => {
     const units = [...Array(state.model.layers[0].shape[0]).keys()];
