@@ -24,6 +24,11 @@ def keep_freed_memory() -> None:
     np.empty(30 << 20, np.uint8)
 
 
+def cuts(length: int, size: int) -> list[slice]:
+    """Slices of `size` that together cover `length`."""
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
 def largest(values: Floats, count: int) -> Indices:
     """Where the `count` largest values are, largest first, without sorting all the others."""
     flat = values.ravel()

@@ -14,6 +14,12 @@ from model.loss import entropy, softmax
 
 Progress = Callable[[float], None]  # told the share that is done
 SHORTLIST = 10
+# The lists of pictures in a summary, and what to call them.
+SHORTLISTS = {
+    "confident_mistakes": "Most confident mistakes",
+    "highest_entropy": "Highest entropy",
+    "lowest_entropy": "Lowest entropy",
+}
 
 
 @dataclass(frozen=True, eq=False)

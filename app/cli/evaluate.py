@@ -12,12 +12,7 @@ from app.settings import Settings
 from app.shipped import folder_test_set, open_model, public_test_set
 from model import evaluation
 from model.errors import NotFoundError
-
-SHORTLISTS = {
-    "confident_mistakes": "Most confident mistakes",
-    "highest_entropy": "Highest entropy",
-    "lowest_entropy": "Lowest entropy",
-}
+from model.evaluation import SHORTLISTS
 
 
 @click.command()

@@ -92,9 +92,9 @@ def train(
     origin = {}
     if data:
         pictures, tests = _read_folder(data, kind)
-        base = RECIPES[name] if name else recipe_for_own_pictures(len(pictures))
-        held_out_share = recipe_for_own_pictures(len(pictures)).held_out
-        recipe = replace(base, data=OWN, pen_repeats=0, held_out=held_out_share, **changes)
+        suited = recipe_for_own_pictures(len(pictures))
+        base = RECIPES[name] if name else suited
+        recipe = replace(base, data=OWN, pen_repeats=0, held_out=suited.held_out, **changes)
         training, held_out = divide(recipe, pictures)
         origin = {"fingerprint": pictures.fingerprint()}
     else:

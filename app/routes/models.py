@@ -12,7 +12,7 @@ from app.http import Json, api_router, catalog
 from app.wire import NeuronAddress, checked_neuron, checked_sample, packed, weight_pictures
 from model.data.labelled import Labelled
 from model.errors import NotFoundError
-from model.evaluation import Evaluation
+from model.evaluation import SHORTLISTS, Evaluation
 from model.explanation import templates
 from model.weights_file import SUFFIX
 
@@ -68,7 +68,7 @@ async def evaluation(name: str, request: Request) -> Json:
     """Gives the figures of the Evaluate page. Answers 202 with `progress` until they are ready."""
     done = await catalog(request)[name].evaluation.result()
     summary = done.summary()
-    for shortlist in ("confident_mistakes", "highest_entropy", "lowest_entropy"):
+    for shortlist in SHORTLISTS:
         summary[shortlist] = _with_pixels(done, summary[shortlist])
     return Json(summary)
 

@@ -52,15 +52,16 @@ def ink_contrast(image: Image.Image) -> tuple[Floats, float, bool]:
 
 def _without_narrow_shadows(broad: Floats) -> Floats:
     """Drops whatever is much wider than the pen, if it has no outline of its own."""
+    strongest = broad.max()
 
     def outline(values: Floats) -> int:
         steps = np.abs(values[2:, 2:] - values[:-2, 2:]) + np.abs(values[2:, 2:] - values[2:, :-2])
-        return int(np.count_nonzero(steps > broad.max() / 4))
+        return int(np.count_nonzero(steps > strongest / 4))
 
     whole = outline(broad)
     for share in (1 / 40, 1 / 14):
         rest = _without_narrow_peaks(broad, share)
-        if outline(rest) < 0.12 * whole and rest.max() < 0.7 * broad.max():
+        if outline(rest) < 0.12 * whole and rest.max() < 0.7 * strongest:
             return broad - rest
     return broad
 

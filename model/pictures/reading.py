@@ -63,9 +63,8 @@ def _drawings(image: Image.Image, several: bool) -> list[list[Found]]:
         return Found(fitting.fit_ink(mark.mask())[..., None], box)
 
     rows = marks.as_rows_of_digits(found) if several else [[marks.as_one(found)]]
-    if (
-        as_mnist and len(rows) == len(rows[0]) == 1
-    ):  # shrunk, a centred number can look like one too
+    # Shrunk to 28×28, a centred number can pass for an MNIST digit too.
+    if as_mnist and len(rows) == len(rows[0]) == 1:
         return [[as_mnist]]
     return [[fitted(mark) for mark in row] for row in rows]
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from model.arrays import Bytes, Floats, Indices
+from model.arrays import Bytes, Floats, Indices, cuts
 from model.classifier import Model
 from model.data.labelled import Labelled
 from model.loss import softmax
@@ -39,11 +39,11 @@ def batches(
     jobs = (
         partial(prepare, order[cut], rng.spawn(1)[0])
         for order in orders
-        for cut in _cuts(len(order), job_size)
+        for cut in cuts(len(order), job_size)
     )
     worth_a_thread = teacher or recipe.distortion
     for pictures, targets in _ahead(jobs, pool) if worth_a_thread else (job() for job in jobs):
-        for cut in _cuts(len(pictures), recipe.batch_size):
+        for cut in cuts(len(pictures), recipe.batch_size):
             yield data.kind.to_network(pictures[cut]), targets[:, cut]
 
 
@@ -54,7 +54,3 @@ def _ahead(jobs: Iterator[Callable[[], Result]], pool: Executor) -> Iterator[Res
         if len(started) > JOBS_AHEAD:
             yield started.popleft().result()
     yield from (future.result() for future in started)
-
-
-def _cuts(length: int, size: int) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, length, size))

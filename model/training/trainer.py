@@ -9,7 +9,7 @@ from dataclasses import asdict
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from model.arrays import Floats, keep_freed_memory
+from model.arrays import Floats, cuts, keep_freed_memory
 from model.classifier import Model
 from model.data.labelled import Labelled
 from model.errors import InputError
@@ -80,7 +80,7 @@ class Trainer:
         if not self.recipe.filters:
             return self._share(x, targets, count)
         size = min(LARGEST_PART, math.ceil(count / 2))
-        parts = [slice(start, start + size) for start in range(0, count, size)]
+        parts = cuts(count, size)
 
         def share(part: slice) -> tuple[float, Floats]:
             return self._share(x[..., part], targets[:, part], count)

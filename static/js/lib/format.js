@@ -46,3 +46,8 @@ export function neuronName(model, { layer, index }) {
   ].map((place) => Math.floor(place) + 1);
   return `Layer ${layer + 1}, map ${map}, row ${row}, column ${column}`;
 }
+
+/** Words need more room than digits do. @param {string[]} labels */
+export function areWords(labels) {
+  return labels.some((label) => label.length > 2);
+}

@@ -2,16 +2,15 @@
 
 /** @import { Upload } from "../lib/types.js" */
 import { button, find, make } from "./dom.js";
-import { paintPicture } from "./paint.js";
+import { picture } from "./paint.js";
 
 export function clearBackdrop() {
   find("#backdrop").replaceChildren();
 }
 
-/** @param {Uint8Array} pixels @param {number[]} shape */
-export function showTestPicture(pixels, shape) {
-  const canvas = make("canvas", { class: "pixels", "aria-hidden": "true" });
-  find("#backdrop").replaceChildren(paintPicture(canvas, pixels, shape));
+/** @param {string} base64 @param {number[]} shape */
+export function showTestPicture(base64, shape) {
+  find("#backdrop").replaceChildren(picture(base64, shape));
 }
 
 /** @param {Upload} upload @param {(part: number) => void} onChoose */

@@ -1,7 +1,7 @@
 // One bar per class, as long as its probability.
 
 import { ranking } from "../lib/arrays.js";
-import { percent } from "../lib/format.js";
+import { areWords, percent } from "../lib/format.js";
 import { button, make, setText } from "./dom.js";
 
 export class Bars {
@@ -19,7 +19,7 @@ export class Bars {
         : make("div", { class: "bar" }, ...parts);
       return { row, name, fill, value };
     });
-    root.classList.toggle("words", labels.length > 10 || labels.some((label) => label.length > 2));
+    root.classList.toggle("words", labels.length > 10 || areWords(labels));
     root.replaceChildren(...this.rows.map(({ row }) => row));
   }
 

@@ -2,9 +2,8 @@
 
 /** @import { Evaluation } from "../lib/types.js" */
 import { peak } from "../lib/arrays.js";
-import { count, share } from "../lib/format.js";
+import { areWords, count, share } from "../lib/format.js";
 import { button, find, make } from "./dom.js";
-import { areWords } from "./gallery.js";
 
 /**
  * Starts with the commonest mistake chosen.

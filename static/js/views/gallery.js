@@ -2,11 +2,9 @@
 
 /** @import { Model, Result } from "../lib/types.js" */
 import { writeAddress } from "../lib/address.js";
+import { areWords } from "../lib/format.js";
 import { make } from "./dom.js";
 import { picture } from "./paint.js";
-
-/** @param {string[]} labels */
-export const areWords = (labels) => labels.some((label) => label.length > 2);
 
 /**
  * @param {HTMLElement} root @param {Model} model @param {Result[]} results

@@ -1,10 +1,9 @@
 // A training run as it happens, and its replay: curves, weights and held-out answers.
 
 /** @import { Frame, Start } from "../lib/types.js" */
-import { count, share } from "../lib/format.js";
+import { areWords, count, share } from "../lib/format.js";
 import { drawChart } from "./chart.js";
 import { find, make, setText } from "./dom.js";
-import { areWords } from "./gallery.js";
 import { onThemeChange, picture, templatePictures } from "./paint.js";
 
 const USUAL_STEPS = 4000;

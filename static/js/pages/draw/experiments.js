@@ -20,7 +20,7 @@ export function offerExperiments(state) {
   onClick("#restore", () => state.set({ off: [], fitting: true }));
   onClick("#switch-off-some", () => {
     const units = [...Array(state.model.layers[0].shape[0]).keys()];
-    const on = units.filter((unit) => !state.off.some((each) => `${each}` === `0,${unit}`));
+    const on = units.filter((unit) => !state.isOff([0, unit]));
     const off = [...state.off];
     for (let left = Math.ceil(units.length / 8); left && on.length; left--) {
       off.push([0, on.splice(Math.floor(Math.random() * on.length), 1)[0]]);
@@ -52,7 +52,7 @@ export function offerExperiments(state) {
         model.layers[layer].shape.length > 1
           ? `Layer ${layer + 1}, map ${index + 1}`
           : neuronName(model, { layer, index });
-      const switchOn = () => state.set({ off: off.filter((each) => each !== unit) });
+      const switchOn = () => state.toggle(unit);
       return button({ class: "chip", "aria-label": `Switch on ${name}` }, switchOn, `${name} ✕`);
     });
     find("#switched-off").replaceChildren(...chips);

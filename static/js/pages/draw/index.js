@@ -2,7 +2,6 @@
 
 /** @import { Model } from "../../lib/types.js" */
 import { readAddress } from "../../lib/address.js";
-import { unpack } from "../../lib/arrays.js";
 import { count } from "../../lib/format.js";
 import { clearBackdrop, showTestPicture, showUpload } from "../../views/backdrop.js";
 import { find, onClick, setText } from "../../views/dom.js";
@@ -59,7 +58,6 @@ function start(first) {
     if (!pad.covered) pad.undo();
     state.turnTo();
   });
-  document.body.classList.add("ready");
 
   return (/** @type {Model} */ model) => {
     const { sample, upload } = state;
@@ -74,7 +72,7 @@ function start(first) {
 /** @param {State} state */
 function showSubject(state) {
   const { sample, upload, model, takesDrawings } = state;
-  if (sample) showTestPicture(unpack(sample.pixels), model.input.shape);
+  if (sample) showTestPicture(sample.pixels, model.input.shape);
   else if (!upload) clearBackdrop();
   else if (!find("#backdrop").querySelector(`img[src="${upload.preview}"]`)) {
     showUpload(upload, (part) => state.turnTo({ upload: { ...upload, part } }));

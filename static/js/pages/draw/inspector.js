@@ -48,10 +48,7 @@ export class Inspector {
       state.set({ neuron: null, tab: "neuron" });
     });
     onClick("#switch-off", () => {
-      if (!state.neuron) return;
-      const unit = unitOf(state.model, state.neuron);
-      const others = state.off.filter((each) => `${each}` !== `${unit}`);
-      state.set({ off: this.#isOff() ? others : [...others, unit] });
+      if (state.neuron) state.toggle(unitOf(state.model, state.neuron));
     });
   }
 
@@ -72,16 +69,12 @@ export class Inspector {
 
   /** @param {NetworkView} network @param {Shown} shown */
   show(network, { reading, placement }) {
-    const { tab, takesDrawings } = this.state;
+    const { tab, takesDrawings, model, neuron } = this.state;
+    const isOff = neuron !== null && this.state.isOff(unitOf(model, neuron));
     const why = tab === "why" && reading?.label != null ? reading.why : undefined;
-    if (tab === "neuron") this.#neuron.show(network, reading, this.#isOff());
+    if (tab === "neuron") this.#neuron.show(network, reading, isOff);
     if (tab === "why") this.#why?.show(why);
     if (tab === "compare") this.#compare.show(reading?.compare, takesDrawings);
     this.pad.tint((why && placement && this.#why?.tint) ?? null, placement ?? AS_DRAWN);
-  }
-
-  #isOff() {
-    const { neuron, model, off } = this.state;
-    return neuron !== null && off.some((each) => `${each}` === `${unitOf(model, neuron)}`);
   }
 }

@@ -36,6 +36,17 @@ export class State {
     return this.off.length > 0 || !this.fitting;
   }
 
+  /** @param {Unit} unit */
+  isOff([layer, unit]) {
+    return this.off.some((each) => each[0] === layer && each[1] === unit);
+  }
+
+  /** Switches it off if it is on, and on if it is off. @param {Unit} unit */
+  toggle(unit) {
+    const others = this.off.filter((each) => `${each}` !== `${unit}`);
+    this.set({ off: this.isOff(unit) ? others : [...others, unit] });
+  }
+
   /** @param {Partial<State>} changes */
   set(changes) {
     Object.assign(this, changes);
