@@ -1,27 +1,16 @@
 """Names for the kinds of array that the engine passes around."""
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 Bytes = NDArray[np.uint8]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Digests = NDArray[np.uint64]
 
 # The shape of one example: (neurons,) for a vector, (maps, rows, columns) for a stack of maps.
 Shape = tuple[int, ...]
-
-
-def aligned_zeros(size: int, dtype: DTypeLike) -> Floats:
-    """Starts on a 64-byte cache line, which makes arithmetic on it about a tenth faster."""
-    spare = np.zeros(size + 64, dtype)
-    return spare[-spare.ctypes.data % 64 // spare.itemsize :][:size]
-
-
-def keep_freed_memory() -> None:
-    """glibc returns large freed blocks to the system, and fetching them again for every batch more
-    than doubles its time. It stops once it has seen a larger block freed (mallopt(3))."""
-    np.empty(30 << 20, np.uint8)
 
 
 def cuts(length: int, size: int) -> list[slice]:

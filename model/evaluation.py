@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from model.arrays import Floats, Indices
 from model.classifier import Model
 from model.data.labelled import Labelled
-from model.loss import entropy, softmax
+from model.loss import entropy, log_softmax
 
 Progress = Callable[[float], None]  # told the share that is done
 SHORTLIST = 10
+BANDS = (0, 0.25, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 1)
 # The lists of pictures in a summary, and what to call them.
 SHORTLISTS = {
     "confident_mistakes": "Most confident mistakes",
@@ -25,9 +26,10 @@ SHORTLISTS = {
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     data: Labelled
-    answers: Indices
+    answers: NDArray[np.int16]  # -1 for none
     confidence: Floats  # the probability given to each answer
     entropy: Floats
+    loss: float  # the mean cross-entropy
 
     @property
     def correct(self) -> int:
@@ -37,16 +39,42 @@ class Evaluation:
     def accuracy(self) -> float:
         return self.correct / len(self.data)
 
-    @cached_property
+    @property
     def least_certain_first(self) -> Indices:
         return np.argsort(self.confidence, kind="stable")
 
     def score(self) -> dict[str, float]:
-        return {"accuracy": self.accuracy, "count": len(self.data)}
+        score = {"accuracy": self.accuracy, "count": len(self.data)}
+        return score | ({"left_out": self.data.left_out} if self.data.left_out else {})
 
-    def cell(self, truth: int, answer: int) -> Indices:
-        """The pictures in one cell of the confusion matrix."""
-        return np.flatnonzero((self.data.labels == truth) & (self.answers == answer))
+    def by_class(self) -> list[float | None]:
+        """The accuracy on each class that has pictures."""
+        right, classes = self.answers == self.data.labels, len(self.data.classes)
+        hits, counts = (np.bincount(self.data.labels, each, classes) for each in (right, None))
+        return [float(hit / n) if n else None for hit, n in zip(hits, counts, strict=True)]
+
+    def where(self, truth: int | None, answer: int | None) -> Indices:
+        """The pictures in a row, a column or a cell of the confusion matrix, or else all."""
+        chosen = np.ones(len(self.data), bool)
+        for wanted, values in ((truth, self.data.labels), (answer, self.answers)):
+            if wanted is not None:
+                chosen &= values.astype(np.int64) == wanted
+        return np.flatnonzero(chosen)
+
+    def reliability(self) -> list[dict[str, float]]:
+        """For each band of confidence that has any answers: how sure they were, and how right."""
+        bands = np.digitize(self.confidence, BANDS[1:-1])
+        right = self.answers == self.data.labels
+        return [
+            {
+                "low": BANDS[band],
+                "high": BANDS[band + 1],
+                "count": int((bands == band).sum()),
+                "confidence": float(self.confidence[bands == band].mean()),
+                "accuracy": float(right[bands == band].mean()),
+            }
+            for band in np.unique(bands).tolist()
+        ]
 
     def summary(self) -> dict[str, Any]:
         """The figures of the Evaluate page and of `digitlens evaluate`."""
@@ -55,23 +83,27 @@ class Evaluation:
         np.add.at(confusion, (labels, self.answers), 1)
         counts = confusion.sum(axis=1).tolist()
         confidence = np.bincount(labels, self.confidence, len(classes))
+        accuracies = self.by_class()
         surest_first = self.least_certain_first[::-1]
         mistakes = surest_first[(self.answers != labels)[surest_first]]
         by_entropy = np.argsort(self.entropy, kind="stable")
         return {
             "data": self.data.title,
             **self.score(),
+            "left_out": self.data.left_out,
+            "caveat": self.data.caveat,
             "correct": self.correct,
             "confusion": confusion.tolist(),
             "classes": [
                 {
                     "label": name,
                     "count": count,
-                    "accuracy": int(confusion[i, i]) / count if count else None,
+                    "accuracy": accuracies[i],
                     "mean_confidence": float(confidence[i]) / count if count else None,
                 }
                 for i, (name, count) in enumerate(zip(classes, counts, strict=True))
             ],
+            "reliability": self.reliability(),
             "confident_mistakes": self.results(mistakes[:SHORTLIST]),
             "highest_entropy": self.results(by_entropy[::-1][:SHORTLIST]),
             "lowest_entropy": self.results(by_entropy[:SHORTLIST]),
@@ -96,10 +128,14 @@ def evaluate(model: Model, data: Labelled, progress: Progress = lambda share: No
         batch = steps[-1].output
         logits[:, start : start + batch.shape[1]] = batch
         progress(start / len(data))
-    return Evaluation(data, logits.argmax(axis=0), softmax(logits).max(axis=0), entropy(logits))
+    probabilities = model.probabilities(logits)
+    confidence = probabilities.max(axis=0)
+    answers = np.where(confidence > 0, probabilities.argmax(axis=0), -1).astype(np.int16)
+    loss = -float(log_softmax(logits)[data.labels, np.arange(len(data))].mean())
+    return Evaluation(data, answers, confidence, entropy(probabilities).astype(np.float32), loss)
 
 
-def favourites(model: Model, data: Labelled, progress: Progress, count: int = 8) -> list[Indices]:
+def top_examples(model: Model, data: Labelled, progress: Progress, count: int = 8) -> list[Indices]:
     """For each stage, the pictures that excite each neuron most, as (neurons, count), best first.
     Where too few pictures wake a neuron at all, the rest are -1."""
     stages = model.network.stages
@@ -109,7 +145,7 @@ def favourites(model: Model, data: Labelled, progress: Progress, count: int = 8)
     for start, steps in model.read_batches(data.pictures):
         for stage, values, pictures in zip(stages, best, which, strict=True):
             new = steps[stage.last].output.reshape(len(values), -1)
-            # Soon only a few neurons meet a new favourite in any one batch.
+            # Soon only a few neurons meet a better picture in any one batch.
             moved = np.flatnonzero((new > values[:, -1:]).any(axis=1))
             candidates = np.hstack([values[moved], new[moved]])
             numbers = np.broadcast_to(start + np.arange(new.shape[1]), new[moved].shape)

@@ -1,7 +1,8 @@
 """Why a network answered as it did. Everything here comes from the backward pass of training.
 
 ReLU and max pooling only choose which values pass. Once a picture has made those choices, each
-logit is a plain weighted sum of the input and the biases, and its gradient holds the weights.
+logit is a plain weighted sum of the input and the biases, and its gradient holds the weights. A
+curve such as tanh is stood in for by the straight line from 0 to where the picture is on it.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ import numpy as np
 
 from model.arrays import Floats, largest
 from model.classifier import Model, Reading
-from model.layers import ReLU
+from model.layers import Silence
+from model.layers.window import Window
 from model.network import Network, backward
 
 Neuron = tuple[int, int]  # a stage (-1 is the input), and a place in its flattened activations
@@ -18,30 +20,31 @@ Neuron = tuple[int, int]  # a stage (-1 is the input), and a place in its flatte
 
 def evidence(reading: Reading, favoured: int, opposed: int) -> tuple[Floats, float]:
     """Each input value's share of logit[favoured] − logit[opposed], and the biases' share."""
+    network = reading.network
     difference = np.zeros_like(reading.steps[-1].output)
     difference[favoured] += 1
     difference[opposed] -= 1
-    gradients = dict(backward(reading.steps, difference))
-    from_biases = sum(
-        float(
-            parameters["bias"]
-            @ gradients[position].reshape(len(parameters["bias"]), -1).sum(axis=1)
-        )
-        for position, parameters in enumerate(reading.network.parameters)
-        if "bias" in parameters
-    )
-    return (gradients[-1] * reading.x)[..., 0], from_biases
+    straight = [
+        step._replace(input_gradient=step.input_secant or step.input_gradient)
+        for step in reading.steps
+    ]
+    weights = dict(backward(straight, difference))
+    from_biases = 0.0
+    for position, layer in enumerate(network.layers):
+        per_unit = weights[position].reshape(len(weights[position]), -1).sum(axis=1, dtype=float)
+        from_biases += float((per_unit * layer.offset(network.parameters[position])).sum())
+    return (weights[-1] * reading.x)[..., 0], from_biases
 
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """How one neuron came by its activation: sum(inputs × weights) + bias, then perhaps ReLU."""
+    """How one neuron came by its activation: sum(inputs × weights) + bias, and what came then."""
 
-    inputs: Floats  # the part of the stage before that it sees
-    weights: Floats  # for a pooling neuron, 1 at the largest input and 0 elsewhere
+    inputs: Floats  # the part of the stage before that it sees, with any padding as zeros
+    weights: Floats  # for a max pooling neuron, 1 at the largest input and 0 elsewhere
     bias: float | None  # a pooling neuron has none
     total: float
-    rectified: bool
+    then: list[tuple[str, float]]  # each later layer of its stage, and the value after it
     activation: float
     strongest: list[tuple[int, float, float]]  # place, activation and weight of its main inputs
 
@@ -50,34 +53,42 @@ def arithmetic(reading: Reading, neuron: Neuron, strongest: int = 6) -> Arithmet
     network, (number, index) = reading.network, neuron
     stage = network.stages[number]
     inputs, weights = reading.activations(number - 1), incoming_weights(reading, neuron)
-    unit, *cell = np.unravel_index(index, stage.shape)
-    biases = network.parameters[stage.first].get("bias")
-    seen: tuple[slice, ...] = ()
-    if window := network.layers[stage.first].window():
-        side, stride = window
-        maps = slice(None) if biases is not None else slice(unit, unit + 1)
-        seen = (maps, *(slice(at * stride, at * stride + side) for at in cell))
     products = inputs * weights
     main = [place for place in largest(np.abs(products), strongest) if products.flat[place]]
+    strongest_inputs = [(int(i), float(inputs.flat[i]), float(weights.flat[i])) for i in main]
+
+    place = unit, *cell = np.unravel_index(index, stage.shape)
+    biases = network.parameters[stage.first].get("bias")
+    if window := network.layers[stage.first].window:
+        maps = slice(None) if biases is not None else slice(unit, unit + 1)
+        patch = window.patch(*map(int, cell))
+        inputs, weights = (window.pad(each[maps])[patch] for each in (inputs, weights))
+        if biases is not None:  # the whole filter, even where it hangs over the edge
+            weights = network.weights_of(number, int(unit))
+    then = [
+        (network.layers[position].caption, float(reading.steps[position].output[*place, 0]))
+        for position in range(stage.first + 1, stage.last + 1)
+        if not isinstance(network.layers[position], Silence)
+    ]
     return Arithmetic(
-        inputs[seen],
-        weights[seen],
+        inputs,
+        weights,
         None if biases is None else float(biases[unit]),
         float(products.sum(dtype=np.float64)),
-        ReLU() in network.layers[stage.first : stage.last + 1],
-        float(reading.activations(number).flat[index]),
-        [(int(place), float(inputs.flat[place]), float(weights.flat[place])) for place in main],
+        then,
+        float(reading.activations(number)[place]),
+        strongest_inputs,
     )
 
 
 def incoming_weights(reading: Reading, neuron: Neuron) -> Floats:
     """What the neuron multiplies each activation of the stage before by, in that stage's shape."""
-    stages, (number, index) = reading.network.stages, neuron
-    start = stages[number - 1].last + 1 if number else 0
-    steps = reading.steps[start : stages[number].first + 1]
-    only_this = np.zeros_like(steps[-1].output)
-    only_this[np.unravel_index(index, stages[number].shape)] = 1
-    return dict(backward(steps, only_this))[-1][..., 0]
+    number, index = neuron
+    stage = reading.network.stages[number]
+    step = reading.steps[stage.first]
+    only_this = np.zeros_like(step.output)
+    only_this[np.unravel_index(index, stage.shape)] = 1
+    return step.input_gradient(only_this).reshape(reading.activations(number - 1).shape)
 
 
 def strongest_paths(
@@ -97,21 +108,24 @@ def strongest_paths(
 
 
 def visible_patch(network: Network, neuron: Neuron) -> tuple[int, int, int] | None:
-    """Top, left and side of the square of input that a map's cell can see."""
+    """Top, left and side of the square of input that a map's cell can see. With padding it may
+    reach past the edge."""
     stage = network.stages[neuron[0]]
     if len(stage.shape) == 1:
         return None
     _, top, left = (int(at) for at in np.unravel_index(neuron[1], stage.shape))
     side = 1
     for layer in reversed(network.layers[: stage.first + 1]):
-        size, stride = layer.window() or (1, 1)
-        top, left, side = top * stride, left * stride, (side - 1) * stride + size
+        size, stride, (before, _) = layer.window or Window(1)
+        top, left, side = top * stride - before, left * stride - before, (side - 1) * stride + size
     return top, left, side
 
 
-def templates(model: Model, most: int | None = None) -> Floats:
-    """The first stage's weights as pictures: (neurons or filters, channels, rows, columns)."""
-    reading = model.read(np.zeros(model.kind.picture_shape, np.uint8))
-    shape = model.network.stages[0].shape
-    firsts = np.arange(shape[0])[:most] * int(np.prod(shape[1:]))
-    return np.array([arithmetic(reading, (0, int(index)), 1).weights for index in firsts])
+def first_layer_weights(model: Model, most: int | None = None) -> Floats | None:
+    """As pictures: (neurons or filters, channels, rows, columns). Pooling has none."""
+    network = model.network
+    stage = network.stages[0]
+    if not network.parameters[stage.first]:
+        return None
+    weights = np.array([network.weights_of(0, unit) for unit in range(stage.shape[0])[:most]])
+    return weights if weights.ndim == 4 else weights.reshape(-1, *model.kind.shape)

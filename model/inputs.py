@@ -38,6 +38,9 @@ class InputKind:
         x *= 1 / self.spread
         return x.transpose(3, 1, 2, 0)
 
+    def from_network(self, x: Floats) -> Bytes:
+        return np.round(x.transpose(3, 1, 2, 0) * self.spread + self.centre).astype(np.uint8)
+
 
 DRAWING = InputKind("drawing", 28, 1, centre=0, spread=255)  # bright ink on black, as in MNIST
 GARMENT = InputKind("garment", 28, 1, centre=0, spread=255)  # a bright thing on black

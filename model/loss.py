@@ -15,10 +15,10 @@ def softmax(logits: Floats) -> Floats:
     return np.exp(log_softmax(logits))
 
 
-def entropy(logits: Floats) -> Floats:
+def entropy(probabilities: Floats) -> Floats:
     """In bits: 0 when certain, 1 when torn between two classes, 3.32 when all ten look alike."""
-    log_probabilities = log_softmax(logits)
-    bits: Floats = (np.exp(log_probabilities) * -log_probabilities).sum(axis=0) / np.log(2)
+    surprise = np.log2(1 / np.maximum(probabilities, 1e-300, dtype=np.float64))
+    bits: Floats = (probabilities * surprise).sum(axis=0)
     return bits
 
 

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from model.arrays import Floats, Shape, aligned_zeros
+from model.arrays import Floats, Shape
 from model.layers import Layer, Parameters, Silence, Step
+from model.memory import aligned_zeros
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,15 @@ class Network:
         self.parameters = self.views(self.values)
         self.stages = list(self._find_stages())
 
+    @property
+    def multiplications(self) -> int:
+        """About how many it takes to read one picture."""
+        return sum(
+            math.prod(shape)
+            * (p["weight"].size // shape[0] if "weight" in p else (layer.window or [1])[0] ** 2)
+            for layer, p, shape in zip(self.layers, self.parameters, self.shapes[1:], strict=True)
+        )
+
     def forward(self, x: Floats) -> list[Step]:
         """Every layer's step for a batch. The last output is the logits."""
         steps = []
@@ -50,6 +60,12 @@ class Network:
             x = steps[-1].output
         return steps
 
+    def output(self, x: Floats) -> Floats:
+        """The last of those outputs alone, which takes less memory."""
+        for layer, parameters in zip(self.layers, self.parameters, strict=True):
+            x = layer.forward(x, parameters).output
+        return x
+
     def gradient(self, steps: Sequence[Step], dy: Floats) -> Floats:
         """Backpropagation: from the logits' gradient to every parameter's, flat like `values`."""
         flat = np.empty_like(self.values)
@@ -57,7 +73,7 @@ class Network:
         for position, step_dy in backward(steps, dy):
             if fill := steps[position].parameter_gradients:
                 fill(step_dy, gradients[position])
-            if position == self.stages[0].first:
+            if position == self.layout[0][0]:
                 break  # nothing before it learns
         return flat
 
@@ -69,31 +85,42 @@ class Network:
         return views
 
     def named_parameters(self) -> Parameters:
-        return {
-            f"{stage.name}.{name}": array
-            for stage in self.stages
-            for name, array in self.parameters[stage.first].items()
-        }
+        """By stage: "layer1.weight". A second of one name gets a prime."""
+        named: Parameters = {}
+        for position, name, *_ in self.layout:
+            owners = ["input", *(stage.name for stage in self.stages if stage.first <= position)]
+            key = f"{owners[-1]}.{name}"
+            while key in named:
+                key += "'"
+            named[key] = self.parameters[position][name]
+        return named
 
-    def randomise(self, rng: np.random.Generator) -> None:
+    def weights_of(self, stage: int, unit: int, flat: Floats | None = None) -> Floats:
+        """One neuron's weights, or one map's filter: a view of `values`, or of an array like it."""
+        parameters = self.parameters if flat is None else self.views(flat)
+        weight = parameters[self.stages[stage].first]["weight"]
+        view: Floats = weight[:, unit] if weight.ndim == 2 else weight[unit]
+        return view
+
+    def with_values(self, values: Floats) -> "Network":
+        return Network(self.shapes[0], self.layers, values)
+
+    def initialize(self, rng: np.random.Generator, gain: float = 0.5) -> None:
         """Random weights, so that neurons learn different things; small, so that sums stay so."""
+        self.values[...] = 0
         for parameters in self.parameters:
             if (weight := parameters.get("weight")) is not None:
-                inputs = weight.size // parameters["bias"].size
-                weight[...] = rng.normal(0, math.sqrt(0.5 / inputs), weight.shape)
+                fan_in = weight.size // parameters["bias"].size
+                weight[...] = rng.normal(0, math.sqrt(gain / fan_in), weight.shape)
+            if "scale" in parameters:
+                parameters["scale"][...] = 1
 
     def silencing(self, units: Mapping[int, Sequence[int]]) -> "Network":
-        """A twin in which the given neurons or maps of each stage are switched off."""
-        layers, values = list(self.layers), self.values
+        """A twin in which the given neurons or maps of each stage are held at zero."""
+        layers = list(self.layers)
         for number in sorted(units, reverse=True):
-            stage = self.stages[number]
-            if stage is self.stages[-1]:
-                # A logit of zero can still be the highest, so an output is pushed far below it.
-                values = values.copy()
-                self.views(values)[stage.first]["bias"][list(units[number])] -= 1000
-            else:
-                layers.insert(stage.last + 1, Silence(tuple(units[number])))
-        return Network(self.shapes[0], layers, values)
+            layers.insert(self.stages[number].last + 1, Silence(tuple(units[number])))
+        return Network(self.shapes[0], layers, self.values)
 
     def _find_stages(self) -> Iterator[Stage]:
         starts = [position for position, layer in enumerate(self.layers) if layer.makes_neurons]

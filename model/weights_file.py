@@ -1,5 +1,6 @@
 """A model as one safetensors file. docs/formats.md describes the format."""
 
+import base64
 import hashlib
 import json
 from dataclasses import asdict
@@ -17,10 +18,11 @@ from model.inputs import INPUT_KINDS
 from model.layers import LAYERS, Parameters
 from model.network import Network
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".safetensors"
 # Everything goes under one key, because safetensors would write several in random order.
 KEY = "digitlens"
+DIGEST = np.dtype("<u8")
 
 
 def save(model: Model, path: Path) -> None:
@@ -34,6 +36,9 @@ def save(model: Model, path: Path) -> None:
         "scores": model.scores,
         "note": model.note,
     }
+    if model.learned is not None:
+        digests = np.unique(model.learned).astype(DIGEST)
+        header["learned"] = base64.b64encode(digests.tobytes()).decode()
     metadata = {KEY: json.dumps({**header, "sha256": _checksum(header, tensors)})}
     with atomic_write(path) as file:
         file.write(safetensors.numpy.save(tensors, metadata))
@@ -46,16 +51,21 @@ def load(path: Path) -> Model:
         with safetensors.safe_open(path, framework="numpy") as file:
             metadata = file.metadata() or {}
             if KEY not in metadata:
-                raise InputError(f"{path} is a safetensors file, but not a Digitlens model.")
+                raise _refusal(path, "is a safetensors file, but not a Digitlens model.")
             header = json.loads(metadata[KEY])
             if header["format"] > FORMAT:
-                raise InputError(
-                    f"{path} has format version {header['format']}, from a newer Digitlens. "
-                    "Upgrade Digitlens to open it."
+                raise _refusal(
+                    path,
+                    f"has format version {header['format']}, from a newer Digitlens. "
+                    "Upgrade Digitlens to open it.",
                 )
             return _build(header, file.get_tensors())
     except (safetensors.SafetensorError, ValueError, TypeError, LookupError, MemoryError) as error:
-        raise InputError(f"{path} is damaged, or is not a Digitlens model ({error}).") from error
+        raise _refusal(path, f"is damaged, or is not a Digitlens model ({error}).") from error
+
+
+def _refusal(path: Path, problem: str) -> InputError:
+    return InputError(f"{path} {problem}", public=f"The file {problem}")
 
 
 def _build(header: dict[str, Any], tensors: Parameters) -> Model:
@@ -64,18 +74,25 @@ def _build(header: dict[str, Any], tensors: Parameters) -> Model:
     kind, labels = INPUT_KINDS[header["input"]], tuple(map(str, header["labels"]))
     network = Network(kind.shape, [_layer(**settings) for settings in header["layers"]])
     parameters = network.named_parameters()
-    if _shapes(parameters) != _shapes(tensors) or network.shapes[-1] != (len(labels),):
+    if (
+        _shapes(parameters) != _shapes(tensors)
+        or network.shapes[-1] != (len(labels),)
+        or not network.stages
+    ):
         raise ValueError("its weights, layers and labels do not fit together")
     for name, array in parameters.items():
         array[...] = tensors[name]
     if not np.isfinite(network.values).all():
         raise ValueError("some of its weights are not numbers")
-    return Model(
-        network, labels, kind, dict(header["recipe"]), dict(header["scores"]), str(header["note"])
-    )
+    recipe, scores, note = dict(header["recipe"]), dict(header["scores"]), str(header["note"])
+    learned = None
+    if "learned" in header:
+        learned = np.frombuffer(base64.b64decode(header["learned"]), DIGEST).astype(np.uint64)
+    return Model(network, labels, kind, recipe, scores, note, learned)
 
 
 def _layer(kind: str, **settings: Any) -> Any:
+    """Format 1 lacks some settings. Their defaults are what it meant."""
     frozen = {name: tuple(v) if isinstance(v, list) else v for name, v in settings.items()}
     return LAYERS[kind](**frozen)
 

@@ -1,10 +1,13 @@
 """Fetches a data set's files. One is in the folder only once it is whole and its checksum right."""
 
 import hashlib
+import ssl
 from collections.abc import Callable
 from pathlib import Path
 
 import httpx
+import socksio
+import truststore
 
 from model.data.sets import DataSet
 from model.errors import InputError
@@ -23,7 +26,7 @@ def download(data_set: DataSet, root: Path, progress: Progress, patience: float 
     """Returns the set's folder. `patience` is how many seconds of silence count as a stall."""
     folder = root / data_set.name
     folder.mkdir(parents=True, exist_ok=True)
-    with httpx.Client(follow_redirects=True, timeout=patience) as client:
+    with _client(patience) as client:
         for name, checksum in data_set.files.items():
             path = folder / name
             if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == checksum:
@@ -41,6 +44,18 @@ def download(data_set: DataSet, root: Path, progress: Progress, patience: float 
                     f"Try again, or put the file in {folder} yourself."
                 )
     return folder
+
+
+def _client(patience: float) -> httpx.Client:
+    # A school's filter signs with a certificate of its own, which only the system knows.
+    trusted = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        return httpx.Client(follow_redirects=True, timeout=patience, verify=trusted)
+    except (ValueError, httpx.InvalidURL) as error:
+        raise InputError(
+            "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
+            "Its address must start with http://, https://, socks5:// or socks5h://."
+        ) from error
 
 
 def _fetch(client: httpx.Client, url: str, path: Path, checksum: str, progress: Progress) -> None:
@@ -66,5 +81,5 @@ def _fetch(client: httpx.Client, url: str, path: Path, checksum: str, progress: 
         raise MirrorError("stopped answering") from error
     except (httpx.RemoteProtocolError, httpx.ReadError) as error:
         raise MirrorError("cut the file off") from error
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, socksio.SOCKSError) as error:
         raise MirrorError(f"could not be reached ({error})") from error

@@ -18,6 +18,7 @@ from model.data.formats import PenDigit, read_cifar, read_idx, read_unipen
 from model.data.labelled import Labelled
 from model.errors import InputError, NotFoundError
 from model.inputs import DRAWING, GARMENT, PHOTO, InputKind
+from model.strokes import rasterize
 
 Part = Literal["train", "test"]
 
@@ -26,7 +27,7 @@ DIGITS = tuple("0123456789")
 FIRST_HELD_OUT_WRITER = 26
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DataSet:
     name: str
     title: str
@@ -41,12 +42,17 @@ class DataSet:
         try:
             pictures, labels = self.read(root / self.name, part)
         except FileNotFoundError:
+            advice = f"Get it with: digitlens download {self.name}"
             raise NotFoundError(
-                f"{self.title} is not in {root}. Get it with: digitlens download {self.name}"
+                f"{self.title} is not in {root}. {advice}",
+                public=f"{self.title} is not on the server. {advice}",
             ) from None
         fits = pictures.shape == (labels.size, *self.kind.picture_shape) and labels.ndim == 1
         if not fits or not labels.size or labels.max() >= len(self.classes):
-            raise InputError(f"The files in {root / self.name} are not {self.title}'s.")
+            raise InputError(
+                f"The files in {root / self.name} are not {self.title}'s.",
+                public=f"The server's files of {self.title} are not {self.title}'s.",
+            )
         title = f"{self.title} {'training' if part == 'train' else 'test'} pictures"
         return Labelled(pictures, labels.astype(np.intp), self.classes, self.kind, title)
 
@@ -72,8 +78,10 @@ def _reading(folder: Path, *names: str) -> Iterator[Path]:
     except (
         ValueError, KeyError, EOFError, OSError, zlib.error, tarfile.TarError, zipfile.BadZipFile
     ) as error:  # fmt: skip
+        advice = f"Delete it and run: digitlens download {folder.name}"
         raise InputError(
-            f"{path} is damaged ({error}). Delete it and run: digitlens download {folder.name}"
+            f"{path} is damaged ({error}). {advice}",
+            public=f"The server's {path.name} is damaged. {advice}",
         ) from error
 
 
@@ -118,9 +126,7 @@ def pen_digits(folder: Path, part: Part) -> list[PenDigit]:
 
 
 def pen_pictures(digits: list[PenDigit]) -> Bytes:
-    from model.pictures.fitting import draw_strokes, fit_ink  # SciPy is slow to import
-
-    return np.array([fit_ink(draw_strokes(each.strokes)) for each in digits], np.uint8)[..., None]
+    return np.array([rasterize(each.strokes) for each in digits], np.uint8)[..., None]
 
 
 def _read_pendigits(folder: Path, part: Part) -> tuple[Bytes, Bytes]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from model.arrays import Floats, Shape
+from model.layers.window import Window
 
 Parameters = dict[str, Floats]
 
@@ -24,6 +25,9 @@ class Step(NamedTuple):
     # Writes into arrays shaped like the parameters. Apart from `input_gradient`, because training
     # has no use for the first layer's dx, and an explanation has no use for these.
     parameter_gradients: Callable[[Floats, Parameters], None] | None = None
+    # Like `input_gradient`, but along the line from an input of 0 to this input. Only a curve
+    # needs one: elsewhere that line is the tangent. Explanations follow it, so that they add up.
+    input_secant: Callable[[Floats], Floats] | None = None
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Layer(ABC):
     kind: ClassVar[str]
     # True if it computes new neurons; False if it only adjusts or rearranges the ones it is given.
     makes_neurons: ClassVar[bool] = False
-    # If it does, what the page says after their count: "20 filters".
+    # What the page calls it: after a count if it makes neurons ("20 filters"), or else alone.
     caption: ClassVar[str] = "neurons"
 
     def output_shape(self, shape: Shape) -> Shape:
@@ -44,9 +48,14 @@ class Layer(ABC):
     def parameter_shapes(self, shape: Shape) -> dict[str, Shape]:
         return {}
 
-    def window(self) -> tuple[int, int] | None:
-        """Side and stride of the square that one output sees, or None if it sees everything."""
+    @property
+    def window(self) -> Window | None:
+        """The square that one output sees, if it does not see everything."""
         return None
+
+    def offset(self, parameters: Parameters) -> Floats | float:
+        """What each neuron or map gives for an input of zero."""
+        return parameters.get("bias", 0.0)
 
     @abstractmethod
     def forward(self, x: Floats, parameters: Parameters) -> Step:

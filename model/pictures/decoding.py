@@ -9,12 +9,9 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from model.errors import InputError, TooLargeError
+from model.pictures.limits import MAX_BYTES, MAX_PIXELS, MAX_PIXELS_BY_FORMAT, MAX_SIDE
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
-MAX_BYTES = 200_000_000  # holds an uncompressed 50-megapixel TIFF
-MAX_PIXELS = 70_000_000  # above a 64-megapixel phone camera
-MAX_PIXELS_BY_FORMAT = {"WEBP": 40_000_000, "AVIF": 52_000_000}  # these decode into several copies
-MAX_SIDE = 30_000
 WORKING_PIXELS = 1_000_000  # enough to find a thin pen on a large sheet
 BAND_PIXELS = 2_000_000
 

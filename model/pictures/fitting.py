@@ -1,81 +1,34 @@
-"""Makes a shape of ink look as if it came from MNIST: same pen, same size, same place."""
+"""Makes a shape of ink look as if it came from MNIST: same size, same place."""
 
-from collections.abc import Sequence
-
+import cv2
 import numpy as np
-from PIL import Image, ImageDraw
-from scipy import ndimage
 
 from model.arrays import Bytes, Floats, Mask
+from model.strokes import BOX, CENTRE, SIDE
 
-SIDE, BOX, CENTRE = 28, 20, 14  # MNIST fits a digit in 20×20, with its centre of mass at (14, 14)
-PEN = 2.5  # about the width of MNIST's strokes, in its pixels
 FINE = 4  # the work is done this many times larger, so that edges come out smooth
-THICKEST_PEN = 1.25 * PEN  # a broader pen is slimmed to this; any more and thin joins would break
 
 
-def fit_ink(ink: Mask) -> Bytes:
-    """28×28 pixels from a mask of any size, which must hold some ink."""
-    shape = _even_pen(_resized(crop(ink), (BOX - PEN) * FINE))
-    return _centred(np.asarray(_scaled(crop(shape), BOX * FINE)) / np.float32(255))
+def fitted(ink: Floats, turn: float = 0) -> Bytes:
+    """28×28 pixels from ink of 0 to 1, which has about MNIST's pen and is turned back by `turn`."""
+    middle = (ink.shape[1] / 2, ink.shape[0] / 2)
+    upright = cv2.getRotationMatrix2D(middle, float(np.degrees(turn)), 1)
+    points = np.argwhere(ink >= ink.max() / 2)[:, ::-1] @ upright[:, :2].T
+    matrix = upright * FINE * BOX / (np.ptp(points, axis=0).max() + 1)
+    moments = cv2.moments(ink)
+    centre = np.array([moments["m10"], moments["m01"], moments["m00"]]) / moments["m00"]
+    matrix[:, 2] += FINE * CENTRE - 0.5 - matrix @ centre
+    fine = cv2.warpAffine(ink, matrix, (FINE * SIDE,) * 2, flags=cv2.INTER_CUBIC)
+    # Enlarging blurs, so the edges are made as sharp again as a pen's are.
+    sharp = np.clip(3 * (np.asarray(fine) / ink.max() - 0.5) + 0.5, 0, 1)
+    pixels = cv2.resize(sharp, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    return np.asarray(np.round(255 * pixels), np.uint8)[..., None]
 
 
-def draw_strokes(strokes: Sequence[Sequence[tuple[float, float]]]) -> Mask:
-    """Pen strokes as a thin line, for `fit_ink`."""
-    lines = [np.array(stroke) for stroke in strokes if stroke]
-    points = np.concatenate(lines)
-    corner, size = points.min(axis=0), (BOX - PEN) * FINE - 1
-    scale = size / max(np.ptp(points, axis=0).max(), 1e-9)
-    sheet = Image.new("1", (round(size) + 1,) * 2)
-    for line in lines:
-        path = ((line - corner) * scale).round().ravel().tolist()
-        ImageDraw.Draw(sheet).line(path[:2] + path, fill=1)
-    return np.asarray(sheet)
+def bounds(mask: Mask) -> tuple[slice, slice]:
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    return slice(top, top + height), slice(left, left + width)
 
 
-def crop(ink: Mask) -> Mask:
-    return ink[bounds(ink)]
-
-
-def bounds(ink: Mask) -> tuple[slice, slice]:
-    rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
-    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
-
-
-def _scaled(ink: Mask, longer_side: float) -> Image.Image:
-    scale = longer_side / max(ink.shape)
-    height, width = (max(1, round(side * scale)) for side in ink.shape)
-    smooth = Image.Resampling.BILINEAR if scale > 1 else Image.Resampling.BOX
-    return Image.fromarray(ink * np.uint8(255)).resize((width, height), smooth)
-
-
-def _resized(ink: Mask, longer_side: float) -> Mask:
-    cover = np.asarray(_scaled(ink, longer_side))
-    # Measured against its neighbours, so that a hairline survives however much it is shrunk.
-    kept: Mask = cover > ndimage.maximum_filter(cover, 3) // 2
-    return kept
-
-
-def _even_pen(ink: Mask) -> Mask:
-    ink = np.pad(ink, round(PEN * FINE))
-    depth = ndimage.distance_transform_edt(ink)
-    middle = ink & (depth >= ndimage.maximum_filter(depth, 3))
-    width = 2 * float(np.median(depth[middle])) - 1
-    if width > THICKEST_PEN * FINE:
-        slimmed: Mask = depth > (width - THICKEST_PEN * FINE) / 2
-        return slimmed | (ink & _grown(middle, PEN * FINE / 2))
-    return _grown(ink, max(0, PEN * FINE - width) / 2)
-
-
-def _grown(ink: Mask, radius: float) -> Mask:
-    near: Mask = ndimage.distance_transform_edt(~ink) <= radius + 0.25
-    return near
-
-
-def _centred(fine: Floats) -> Bytes:
-    row, column = ndimage.center_of_mass(fine)
-    middle = (CENTRE + 0.5) * FINE - 0.5
-    sheet = Image.new("F", (SIDE * FINE,) * 2)
-    sheet.paste(Image.fromarray(fine), (round(middle - column), round(middle - row)))
-    pixels: Bytes = (np.asarray(sheet.reduce(FINE)) * 255).round().astype(np.uint8)
-    return pixels
+def border(array: Floats | Bytes | Mask) -> Floats:
+    return np.concatenate([array[0], array[-1], array[:, 0], array[:, -1]]).astype(np.float32)

@@ -1,127 +1,112 @@
 """The one way from a decoded picture to a model's input, for the API, the CLI and training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps
-from scipy import ndimage
 
-from model.arrays import Bytes
+from model.arrays import Bytes, Floats
 from model.classifier import Model, Reading
+from model.finder import finding, layout
+from model.finder.networks import Finder
 from model.inputs import DRAWING, GARMENT, PHOTO, InputKind
-from model.pictures import fitting, marks
-from model.pictures.paper import ink_contrast
-from model.pictures.sheet import border
+from model.pictures.fitting import bounds, fitted
+from model.pictures.garments import WHOLE, find_garment
+from model.pictures.grey import ink_grey
+from model.pictures.symbols import find_symbol
+from model.strokes import BOX, CENTRE
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom, from 0 to 1
-WHOLE: Box = (0, 0, 1, 1)
-SMALLEST_WORKING_SIDE = 112
+SURE = 0.7  # a digit that the model is less sure of is doubtful
 NEAREST = Image.Resampling.NEAREST
 
 
 @dataclass(frozen=True)
-class Found:
+class Part:
     """One thing in a picture, as a model's input."""
 
     pixels: Bytes
-    box: Box
+    box: Floats  # left, top, right and bottom, from 0 to 1
+    row: int = 0
+    score: float = 1  # how sure the finder is that it is a digit
 
 
-def read_picture(
-    model: Model, image: Image.Image
-) -> tuple[str | None, list[tuple[Found, Reading]]]:
-    """The answer for a whole picture, and the reading of each digit (or other thing) in it."""
-    rows = [
-        [(found, model.read(found.pixels)) for found in row]
-        for row in find(image, model.kind, several=model.reads_digits)
-    ]
-    label = " ".join("".join(reading.label or "" for _, reading in row) for row in rows)
-    return label or None, [each for row in rows for each in row]
+@dataclass(frozen=True)
+class Found:
+    parts: list[Part]  # in reading order; blank paper has none
+    left_out: list[Floats] = field(default_factory=list)  # the boxes of what may be digits too
+    heat: Floats | None = None  # where the finder sees the centres of digits
 
 
-def find(image: Image.Image, kind: InputKind, several: bool = False) -> list[list[Found]]:
-    """Rows of things, in reading order. Blank paper has none."""
-    if kind is DRAWING:
-        return _drawings(image, several)
-    return [[_garment(image) if kind is GARMENT else _photo(image)]]
+@dataclass(frozen=True)
+class PictureReading:
+    found: Found
+    readings: list[Reading]  # one for each part
+
+    @property
+    def label(self) -> str | None:
+        """The whole number, with a space between rows."""
+        rows = groupby(zip(self.found.parts, self.readings, strict=True), lambda each: each[0].row)
+        return " ".join("".join(each.label or "" for _, each in row) for _, row in rows) or None
+
+    def is_doubtful(self, number: int) -> bool:
+        confidence = self.readings[number].probabilities.max()
+        return bool(self.found.parts[number].score < finding.CERTAIN or confidence < SURE)
 
 
-def _drawings(image: Image.Image, several: bool) -> list[list[Found]]:
-    as_mnist = _already_mnist(image)
-    if as_mnist and _holds_no_more_detail(image):
-        return [[as_mnist]]
-    if max(image.size) < SMALLEST_WORKING_SIDE:
-        scale = -(-SMALLEST_WORKING_SIDE // max(image.size))
-        image = image.resize((image.width * scale, image.height * scale), Image.Resampling.BILINEAR)
-    found = marks.find_marks(*ink_contrast(image))
-    if not found:
-        return []
-
-    def fitted(mark: marks.Mark) -> Found:
-        (top, left), (bottom, right) = np.array([mark.start, mark.end]) / image.size[::-1]
-        box = (float(left), float(top), float(right), float(bottom))
-        return Found(fitting.fit_ink(mark.mask())[..., None], box)
-
-    rows = marks.as_rows_of_digits(found) if several else [[marks.as_one(found)]]
-    # Shrunk to 28×28, a centred number can pass for an MNIST digit too.
-    if as_mnist and len(rows) == len(rows[0]) == 1:
-        return [[as_mnist]]
-    return [[fitted(mark) for mark in row] for row in rows]
+def read_picture(model: Model, image: Image.Image, finder: Finder) -> PictureReading:
+    found = find(image, model.kind, finder if model.reads_digits else None)
+    return PictureReading(found, [model.read(part.pixels) for part in found.parts])
 
 
-def _holds_no_more_detail(image: Image.Image) -> bool:
-    """Whether it is 28×28, or made of that many plain blocks."""
-    return (
-        image.resize(DRAWING.size, NEAREST).resize(image.size, NEAREST).tobytes() == image.tobytes()
-    )
+def find(image: Image.Image, kind: InputKind, finder: Finder | None = None) -> Found:
+    """With a finder, drawings are digits. Without one, a drawing is a single symbol."""
+    if kind is GARMENT:
+        return Found([Part(*find_garment(image))])
+    if kind is PHOTO:  # its middle square
+        across, down = ((1 - min(image.size) / side) / 2 for side in image.size)
+        pixels = np.asarray(ImageOps.fit(image, PHOTO.size, Image.Resampling.LANCZOS))
+        return Found([Part(pixels, np.array([across, down, 1 - across, 1 - down]))])
+    if (as_mnist := _already_mnist(image)) is not None:
+        return Found([Part(as_mnist, WHOLE)])
+    if finder:
+        return _digits(image, finder)
+    symbol = find_symbol(ink_grey(image))
+    return Found([Part(fitted(symbol[0]), symbol[1])] if symbol else [])
 
 
-def _already_mnist(image: Image.Image) -> Found | None:
-    """A picture that is fitted and centred already, even if enlarged or inverted."""
-    if image.width != image.height:
+def _digits(image: Image.Image, finder: Finder) -> Found:
+    sightings, heat = finding.find_digits(finder, ink_grey(image))
+    digits, size = layout.counted(sightings), np.tile(image.size, 2)
+
+    def box(sighting: finding.Sighting) -> Floats:
+        """With room for the pen, as the finder boxes its path."""
+        wider: Floats = sighting.box + 0.07 * sighting.size * np.array([-1, -1, 1, 1])
+        return np.asarray(np.clip(wider / size, 0, 1))
+
+    parts = []
+    for number, row in enumerate(layout.in_rows(digits)):
+        turn = layout.turn_of(row)
+        parts += [Part(fitted(each.trace, turn), box(each), number, each.score) for each in row]
+    left_out = [box(each) for each in sightings if not any(each is other for other in digits)]
+    return Found(parts, left_out, heat)
+
+
+def _already_mnist(image: Image.Image) -> Bytes | None:
+    """A picture of 28×28 plain blocks that is fitted and centred already, even if inverted."""
+    small = image.resize(DRAWING.size, NEAREST)
+    if (
+        image.width != image.height
+        or small.resize(image.size, NEAREST).tobytes() != image.tobytes()
+    ):
         return None
-    pixels = np.asarray(image.convert("L").resize(DRAWING.size, Image.Resampling.BOX))
+    pixels = np.asarray(small.convert("L"))
     if np.median(pixels) > 127:
         pixels = 255 - pixels
     if np.median(pixels) > 2 or pixels.max() < 200:
         return None
-    size = max(fitting.crop(pixels > 32).shape)
-    off_centre = np.abs(np.array(ndimage.center_of_mass(pixels)) - fitting.CENTRE).max()
-    is_fitted = 17 <= size <= fitting.BOX + 1 and off_centre < 0.7
-    return Found(pixels[..., None], WHOLE) if is_fitted else None
-
-
-def _garment(image: Image.Image) -> Found:
-    """As Fashion-MNIST was made: trimmed, fitted to the square, and bright on black."""
-    grey = np.asarray(image.convert("L"))
-    if grey.shape == GARMENT.size and np.percentile(border(grey), 15) < 3:
-        return Found(grey[..., None], WHOLE)
-    small = ImageOps.contain(image, (280, 280)) if min(image.size) > 280 else image
-    colours = np.asarray(small, np.float32)
-    corners = colours[[0, 0, -1, -1], [0, -1, 0, -1]]
-    ground = np.median(np.concatenate([corners, [np.median(border(colours), axis=0)]]), axis=0)
-    away = np.abs(colours - ground).mean(axis=2)
-    unevenness = min(2.5 * float(np.percentile(border(away), 50)), 40)
-    pieces, count = ndimage.label(away > max(8, unevenness, away.max() / 12))
-    sheet = Image.new("L", GARMENT.size)
-    if count == 0:
-        return Found(np.asarray(sheet)[..., None], WHOLE)
-    areas = np.bincount(pieces.ravel())[1:]
-    thing = np.isin(pieces, np.flatnonzero(areas > areas.max() / 20) + 1)
-    rows, columns = fitting.bounds(thing)
-    cut = Image.fromarray((away * thing)[rows, columns].astype(np.float32))
-    scale = GARMENT.side / max(cut.size)
-    width, height = (max(1, round(side * scale)) for side in cut.size)
-    values = np.asarray(cut.resize((width, height), Image.Resampling.BOX))
-    bright = Image.fromarray((values * (255 / values.max())).round().astype(np.uint8))
-    sheet.paste(bright, ((GARMENT.side - width + 1) // 2, (GARMENT.side - height + 1) // 2))
-    box = (columns.start / small.width, rows.start / small.height,
-           columns.stop / small.width, rows.stop / small.height)  # fmt: skip
-    return Found(np.asarray(sheet)[..., None], box)
-
-
-def _photo(image: Image.Image) -> Found:
-    """The middle square."""
-    across, down = ((1 - min(image.size) / side) / 2 for side in image.size)
-    pixels = np.asarray(ImageOps.fit(image, PHOTO.size, Image.Resampling.LANCZOS))
-    return Found(pixels, (across, down, 1 - across, 1 - down))
+    size, moments = max(pixels[bounds(pixels > 32)].shape), cv2.moments(pixels)
+    centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"] + 0.5
+    is_fitted = BOX - 3 <= size <= BOX + 1 and np.abs(centre - CENTRE).max() < 0.7
+    return pixels[..., None] if is_fitted else None

@@ -1,10 +1,8 @@
-"""Shuffles, distorts and labels the training pictures, a little ahead of their being needed."""
+"""Shuffles, distorts and labels the training pictures."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Iterator
 from functools import partial
-from typing import TypeVar
+from itertools import islice
 
 import numpy as np
 
@@ -14,43 +12,32 @@ from model.data.labelled import Labelled
 from model.loss import softmax
 from model.training.distortion import distort
 from model.training.recipes import Recipe
+from model.training.speed import Cores
+from model.training.trainer import Batch
 
-Result = TypeVar("Result")
-
-PICTURES_PER_JOB = 1024  # few enough to stay in the cache, and enough that threads seldom meet
-JOBS_AHEAD = 2
+PICTURES_PER_JOB = 8192  # distortion is far quicker on many batches at once
 
 
 def batches(
-    recipe: Recipe, data: Labelled, teacher: Model | None, rng: np.random.Generator, pool: Executor
-) -> Iterator[tuple[Floats, Floats]]:
+    recipe: Recipe, data: Labelled, teacher: Model | None, rng: np.random.Generator, cores: Cores
+) -> Iterator[Batch]:
     """Yields a network's input, and the probabilities that it should give."""
     one_hot = np.eye(len(data.classes), dtype=np.float32)
 
-    def prepare(chosen: Indices, rng: np.random.Generator) -> tuple[Bytes | Floats, Floats]:
-        pictures = distort(data.pictures[chosen], data.kind, recipe.distortion, rng)
+    def prepare(chosen: list[Indices], rng: np.random.Generator) -> Iterator[tuple[Bytes, Floats]]:
+        order = np.concatenate(chosen)
+        pictures = distort(data.pictures.take(order, axis=0), data.kind, recipe.distortion, rng)
         if teacher:
-            return pictures, softmax(teacher.logits(pictures) / recipe.temperature)
-        return pictures, one_hot[:, data.labels[chosen]]
+            targets = softmax(teacher.logits(pictures) / recipe.temperature)
+        else:
+            targets = one_hot[:, data.labels[order]]
+        ends = np.cumsum([len(batch) for batch in chosen])[:-1]
+        return zip(np.split(pictures, ends), np.split(targets, ends, axis=1), strict=True)
 
-    job_size = recipe.batch_size * max(1, PICTURES_PER_JOB // recipe.batch_size)
-    orders = (rng.permutation(len(data)) for _ in range(recipe.epochs))
+    epochs = (rng.permutation(len(data)) for _ in range(recipe.epochs))
+    shuffled = (order[cut] for order in epochs for cut in cuts(len(order), recipe.batch_size))
+    groups = iter(lambda: list(islice(shuffled, PICTURES_PER_JOB // recipe.batch_size + 1)), [])
     # Each job has its own generator, so it does not matter which thread gets there first.
-    jobs = (
-        partial(prepare, order[cut], rng.spawn(1)[0])
-        for order in orders
-        for cut in cuts(len(order), job_size)
-    )
-    worth_a_thread = teacher or recipe.distortion
-    for pictures, targets in _ahead(jobs, pool) if worth_a_thread else (job() for job in jobs):
-        for cut in cuts(len(pictures), recipe.batch_size):
-            yield data.kind.to_network(pictures[cut]), targets[:, cut]
-
-
-def _ahead(jobs: Iterator[Callable[[], Result]], pool: Executor) -> Iterator[Result]:
-    started: deque[Future[Result]] = deque()
-    for job in jobs:
-        started.append(pool.submit(job))
-        if len(started) > JOBS_AHEAD:
-            yield started.popleft().result()
-    yield from (future.result() for future in started)
+    for prepared in cores.ahead(partial(prepare, group, rng.spawn(1)[0]) for group in groups):
+        for pictures, targets in prepared:
+            yield data.kind.to_network(pictures), targets

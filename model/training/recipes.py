@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from model.layers import Convolution, Dense, Flatten, Layer, MaxPool, ReLU
+from model.layers import ACTIVATIONS, Convolution, Dense, Flatten, Layer, MaxPool
+from model.training.optimizers import SCHEDULES
 
 
 @dataclass(frozen=True)
@@ -10,14 +11,18 @@ class Recipe:
     data: str  # a data set's name, or OWN for someone's own pictures
     filters: tuple[int, ...] = ()  # the 5×5 filters of each convolution
     hidden: tuple[int, ...] = ()  # the neurons of each hidden dense layer
+    activation: str = "relu"  # or "none", with which the layers add up to one
     epochs: int = 20
     batch_size: int = 128
     optimizer: str = "adamw"
     rate: float = 0.003
+    schedule: str | None = None  # if none is named, one cycle for AdamW and constant for the rest
     weight_decay: float = 0.1
     distortion: float = 0.0  # 0 is none, 1 is the usual amount
     pen_repeats: int = 0  # how many times each Pendigits drawing joins an epoch
     pen_restyle: float = 0.0  # how much each repeat is stretched and slanted before it is drawn
+    scripted: int = 0  # how many scripted forms join them: flagged 1s, curled 9s, print
+    cut_outs: int = 0  # and how many digits that the finder has cut out of scripted scenes
     teacher: str | None = None  # a model whose probabilities are the targets, in place of labels
     temperature: float = 1.0  # above 1, the teacher's second thoughts count for more
     classes: tuple[str, ...] = ()  # only these, if any are named
@@ -27,12 +32,22 @@ class Recipe:
 
     def layers(self, classes: int) -> list[Layer]:
         layers: list[Layer] = []
+        bend = [] if self.activation == "none" else [ACTIVATIONS[self.activation]()]
         for filters in self.filters:
-            layers += [Convolution(filters, 5), ReLU(), MaxPool()]
+            layers += [Convolution(filters, 5), *bend, MaxPool()]
         layers.append(Flatten())
         for neurons in self.hidden:
-            layers += [Dense(neurons), ReLU()]
+            layers += [Dense(neurons), *bend]
         return [*layers, Dense(classes)]
+
+    def rate_at(self, progress: float) -> float:
+        """The learning rate when this share of the run is done."""
+        usual = "one-cycle" if self.optimizer == "adamw" else "constant"
+        return self.rate * SCHEDULES[self.schedule or usual](progress)
+
+    def with_one_source(self) -> "Recipe":
+        """Without the pen digits and scripted ones that join MNIST."""
+        return replace(self, pen_repeats=0, scripted=0, cut_outs=0)
 
 
 OWN = "own"
@@ -42,23 +57,37 @@ RECIPES = {
     "digits": Recipe(
         "mnist",
         hidden=(64, 32),
-        epochs=700,
+        epochs=900,
         batch_size=256,
         rate=0.006,
         weight_decay=0.04,
         distortion=0.9,
         pen_repeats=5,
         pen_restyle=0.22,
+        scripted=6000,
+        cut_outs=12_000,
     ),
     "digits-linear": Recipe(
         "mnist", epochs=40, batch_size=256, weight_decay=0.06, distortion=0.12, held_out=0.01
     ),
-    "digits-lenet": replace(LENET, data="mnist", epochs=60, distortion=1.4, pen_repeats=4),
+    "digits-lenet": replace(
+        LENET,
+        data="mnist",
+        epochs=40,
+        distortion=1.3,
+        pen_repeats=5,
+        pen_restyle=0.22,
+        scripted=10_000,
+        cut_outs=40_000,
+    ),
     "clothes": replace(LENET, data="fashion-mnist", epochs=90, distortion=0.8, held_out=0.02),
     "objects": replace(
         LENET, data="cifar10", epochs=130, rate=0.002, weight_decay=0.2, distortion=1, held_out=0.02
     ),
 }
+
+# No classifier, but the networks of model/finder/.
+FINDER = Recipe("scenes", epochs=56, batch_size=32, rate=0.003, weight_decay=0.05)
 
 
 def recipe_for_own_pictures(count: int) -> Recipe:

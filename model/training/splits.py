@@ -1,4 +1,4 @@
-"""What a recipe trains on, and what it keeps aside."""
+"""What a recipe trains on, what it holds out to check progress on, and what it is tested on."""
 
 import math
 from contextlib import suppress
@@ -7,20 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
+from model.arrays import Digests
 from model.data.formats import PenDigit
 from model.data.labelled import Labelled
 from model.data.sets import DATA_SETS, MNIST, PENDIGITS, pen_digits, pen_pictures
 from model.errors import InputError, NotFoundError
 from model.training.recipes import Recipe
 
-PEN_STRANGERS = "pen digits by held-out writers"
+HELD_OUT_WRITERS = "pen digits by held-out writers"
 
 
-def public_material(recipe: Recipe, root: Path) -> tuple[Labelled, Labelled]:
+def public_split(recipe: Recipe, root: Path) -> tuple[Labelled, Labelled]:
     """Pictures to train on, and pictures to check progress on. Neither come from a test set."""
     pictures = DATA_SETS[recipe.data].load(root, "train")
     if not recipe.pen_repeats:
-        return divide(recipe, pictures)
+        return split(recipe, pictures)
     pen = PENDIGITS.load(root, "train")
     repeats = (
         _restyled(pen, recipe, root) if recipe.pen_restyle else [pen] * (recipe.pen_repeats - 1)
@@ -28,7 +29,7 @@ def public_material(recipe: Recipe, root: Path) -> tuple[Labelled, Labelled]:
     classes = recipe.classes or pictures.classes
     return (
         pictures.joined(pen, *repeats).only(classes),
-        _pen_strangers(root).only(classes),
+        _held_out_writers(root).only(classes),
     )
 
 
@@ -37,7 +38,7 @@ def public_tests(recipe: Recipe, root: Path) -> list[Labelled]:
     tests = [DATA_SETS[recipe.data].load_or_samples(root, "test")]
     if recipe.data == MNIST.name and not recipe.pen_repeats:
         with suppress(NotFoundError):
-            tests.append(_pen_strangers(root))
+            tests.append(_held_out_writers(root))
     return tests
 
 
@@ -60,15 +61,17 @@ def _restyled(pen: Labelled, recipe: Recipe, root: Path) -> list[Labelled]:
     ]
 
 
-def _pen_strangers(root: Path) -> Labelled:
-    return replace(PENDIGITS.load(root, "test"), title=PEN_STRANGERS)
+def _held_out_writers(root: Path) -> Labelled:
+    return replace(PENDIGITS.load(root, "test"), title=HELD_OUT_WRITERS)
 
 
-def divide(recipe: Recipe, pictures: Labelled) -> tuple[Labelled, Labelled]:
+def split(
+    recipe: Recipe, pictures: Labelled, tested: Digests | None = None
+) -> tuple[Labelled, Labelled]:
     pictures = pictures.only(recipe.classes or pictures.classes)
     if len(pictures.classes) < 2:
         raise InputError("Training needs pictures of at least two classes.")
-    if np.bincount(pictures.labels).max() < 2:
-        raise InputError("Training needs at least two pictures of a class: one is held out.")
-    training, held_out = pictures.split(recipe.held_out)
+    training, held_out = pictures.split(recipe.held_out, tested)
+    if not len(held_out) or not len(training):
+        raise InputError("Training needs two different pictures of a class: one is held out.")
     return training.first_of_each(recipe.per_class) if recipe.per_class else training, held_out

@@ -1,4 +1,4 @@
-"""Layers that only adjust or rearrange the neurons that they are given."""
+"""Layers that compute nothing: they only rearrange neurons, or switch them off."""
 
 import math
 from dataclasses import dataclass
@@ -7,17 +7,6 @@ import numpy as np
 
 from model.arrays import Floats, Shape
 from model.layers.contract import Layer, Parameters, Step
-
-
-@dataclass(frozen=True)
-class ReLU(Layer):
-    """Negative sums become zero."""
-
-    kind = "relu"
-
-    def forward(self, x: Floats, parameters: Parameters) -> Step:
-        y = np.maximum(x, 0)
-        return Step(y, lambda dy: dy * (y > 0))
 
 
 @dataclass(frozen=True)
@@ -31,9 +20,7 @@ class Flatten(Layer):
 
     def forward(self, x: Floats, parameters: Parameters) -> Step:
         def input_gradient(dy: Floats) -> Floats:
-            dx = np.empty_like(
-                x
-            )  # laid out in memory as x is, which the layer before works best on
+            dx = np.empty_like(x)  # laid out in memory as x is, which suits the layer before
             dx[...] = dy.reshape(x.shape)
             return dx
 

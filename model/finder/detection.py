@@ -1,0 +1,29 @@
+"""Runs the detector over one picture, at one scale."""
+
+import numpy as np
+
+from model.arrays import Floats, Indices
+from model.finder import networks
+from model.layers.activations import sigmoid
+from model.network import Network
+
+SAME_BOX = 0.55  # boxes that overlap more than this are one
+MOST_BOXES = 3000
+
+
+def detections(detector: Network, contrast: Floats, faintest: float) -> tuple[Floats, ...]:
+    """Boxes and their scores, best first; and every cell's score, which is the heat map."""
+    output = detector.output(contrast[None, ..., None])[..., 0]
+    heat = sigmoid(output[networks.IS_DIGIT])
+    boxes, scores = networks.boxes_of(output)[:, heat > faintest].T, heat[heat > faintest]
+    kept = distinct(boxes, scores)
+    return boxes[kept], scores[kept], heat
+
+
+def distinct(boxes: Floats, scores: Floats, same: float = SAME_BOX) -> Indices:
+    """Non-maximum suppression: the best box of each cluster, best first."""
+    left, kept = np.argsort(-scores, kind="stable")[:MOST_BOXES], []
+    while len(left):
+        kept.append(left[0])
+        left = left[1:][networks.overlaps(boxes[left[:1]], boxes[left[1:]])[0] <= same]
+    return np.array(kept, np.intp)

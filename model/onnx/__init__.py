@@ -1,0 +1,1 @@
+"""Models to and from ONNX, the format that other tools share."""

@@ -1,0 +1,106 @@
+"""Learning from one picture, slowly enough to watch: the loss, the blame and the nudge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Bytes, Floats
+from model.classifier import Model, Reading
+from model.data.labelled import Labelled
+from model.errors import InputError
+from model.evaluation import evaluate
+from model.loss import cross_entropy
+from model.network import backward
+from model.training.optimizers import GradientDescent
+
+RUNAWAY = 1e5  # with weights this large, sums no longer fit in a number
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A reading, set against the right answer."""
+
+    reading: Reading
+    label: int
+
+    @cached_property
+    def target(self) -> Floats:
+        """The one-hot label: 1 for the right class, and 0 for the rest."""
+        return np.asarray(np.arange(len(self.reading.logits)) == self.label, float)
+
+    @cached_property
+    def _loss_and_error(self) -> tuple[float, Floats]:
+        loss, error = cross_entropy(self.reading.logits, self.target)
+        return loss + 0.0, error[:, None].astype(self.reading.x.dtype)  # never −0
+
+    @property
+    def loss(self) -> float:
+        return self._loss_and_error[0]
+
+    @cached_property
+    def backwards(self) -> dict[int, Floats]:
+        return dict(backward(self.reading.steps, self._loss_and_error[1]))
+
+    def blame(self, stage: int) -> Floats:
+        """How the loss would change with each neuron's sum; for stage -1, with each input."""
+        position = self.reading.network.stages[stage].first if stage >= 0 else -1
+        return self.backwards[position][..., 0]
+
+    def gradient(self) -> Floats:
+        """How it would change with each weight and bias."""
+        return self.reading.network.gradient(self.reading.steps, self._loss_and_error[1])
+
+
+@np.errstate(all="ignore")
+def teach(
+    model: Model, picture: Bytes | Floats, label: int, rate: float, steps: int
+) -> tuple[Model, list[float]]:
+    """A copy of the model after plain gradient descent, and the loss before and after each step."""
+    model = model.with_weights(model.network.values.copy())
+    descent, lesson = GradientDescent(model.network.values), Lesson(model.read(picture), label)
+    losses = [lesson.loss]
+    for _ in range(steps):
+        descent.step(lesson.gradient(), rate)
+        lesson = Lesson(model.read(picture), label)
+        losses.append(lesson.loss)
+    if not (np.abs(model.network.values).max() < RUNAWAY and np.isfinite(losses).all()):
+        raise InputError(
+            f"At a rate of {rate:g} each step overshot by more than the last, until the weights "
+            "were too large to hold. Choose a lower rate."
+        )
+    return model, losses
+
+
+def loss_curve(
+    model: Model, picture: Bytes | Floats, label: int, weight: tuple[int, int, int], values: Floats
+) -> list[float]:
+    """The loss at each of these values of one weight: a stage, a neuron or map, and an input."""
+    stage, unit, place = weight
+    model = model.with_weights(model.network.values.copy())
+    weights, losses = model.network.weights_of(stage, unit), []
+    for value in values:
+        weights.flat[place] = value
+        losses.append(Lesson(model.read(picture), label).loss)
+    return losses
+
+
+@np.errstate(all="ignore")
+def losses_by_rate(
+    model: Model,
+    picture: Bytes | Floats,
+    label: int,
+    rates: Sequence[float],
+    others: Labelled | None,
+) -> tuple[list[float], list[float]]:
+    """Where one step at each rate would land: the loss on this picture, and the mean on others."""
+    gradient, own, theirs = Lesson(model.read(picture), label).gradient(), [], []
+    for rate in rates:
+        stepped = model.with_weights(model.network.values.copy())
+        GradientDescent(stepped.network.values).step(gradient, rate)
+        own.append(Lesson(stepped.read(picture), label).loss)
+        theirs += [evaluate(stepped, others).loss] if others else []
+    if not np.isfinite(own + theirs).all():
+        raise InputError("At one of those rates the sums grow too large to hold.")
+    return own, theirs
