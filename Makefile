@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint generated
 
 run: .venv/.run
 	$(BIN)/digitlens $(ARGS)
@@ -15,6 +15,10 @@ lint: .venv/.test node_modules
 	$(BIN)/mypy
 	npx biome ci --error-on-warnings .
 	npx tsc
+	node tools/browser-floor.js
+
+generated: .venv/.test
+	$(BIN)/python -m tools.generate
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

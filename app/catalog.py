@@ -1,95 +1,83 @@
-"""The models that this server can show, and what it has worked out about each."""
+"""The models that this server can show, by name."""
 
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import cache, cached_property, lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from app.jobs import Job
+from cachetools import LRUCache, cached
+
+from app.limits import LIMITS
 from app.settings import Settings
-from app.shipped import SHIPPED, folder_test_set, open_model, public_test_set
-from app.training.shelf import Shelf
-from model.arrays import Indices
+from app.shipped import SHIPPED, open_model
+from app.test_sets import own_test_set, public_test_set
+from app.training.store import ModelStore
 from model.classifier import Model
 from model.data.labelled import Labelled
-from model.errors import InputError, NotFoundError
-from model.evaluation import Evaluation, evaluate, favourites
+from model.errors import NotFoundError
 
-Units = frozenset[tuple[int, int]]  # each a stage, and one of its neurons or maps
-
-# Apart, so that a class's many experiments cannot hold up the Evaluate page.
-EVALUATIONS, EXPERIMENTS = ThreadPoolExecutor(2), ThreadPoolExecutor(1)
+OPEN_BYTES = 100_000_000  # of visitors' models held in memory; the rest are read again
 
 
+@dataclass(frozen=True)
 class Entry:
-    def __init__(
-        self, name: str, title: str, model: Model, load_test_set: Callable[[], Labelled]
-    ) -> None:
-        self.name, self.title, self.model = name, title, model
-        self.test_set = cache(load_test_set)
-        self.without = lru_cache(32)(self._without)
-        self.accuracy_without = lru_cache(1024)(self._accuracy_without)
+    """Holds no model itself, so that one which is only waited for takes no memory."""
 
-    @cached_property
-    def evaluation(self) -> Job[Evaluation]:
-        return Job(EVALUATIONS, lambda progress: evaluate(self.model, self.test_set(), progress))
+    name: str
+    title: str
+    open: Callable[[], Model]
+    test_set: Callable[[], Labelled]
+    multiplications: int = 0  # to read one picture
+    expires: float | None = None
 
-    @cached_property
-    def favourites(self) -> Job[list[Indices]]:
-        return Job(EXPERIMENTS, lambda progress: favourites(self.model, self.test_set(), progress))
+    @property
+    def model(self) -> Model:
+        return self.open()
 
-    def _without(self, off: Units) -> Model:
-        stages = self.model.network.stages
-        units: dict[int, list[int]] = {}
-        for stage, unit in sorted(off):
-            if stage >= len(stages) or unit >= stages[stage].shape[0]:
-                raise InputError(f"off: layer {stage} of {self.name} has no neuron or map {unit}.")
-            units.setdefault(stage, []).append(unit)
-        return replace(self.model, network=self.model.network.silencing(units))
 
-    def _accuracy_without(self, off: Units) -> Job[float]:
-        model = self.without(off)
-        return Job(
-            EXPERIMENTS, lambda progress: evaluate(model, self.test_set(), progress).accuracy
-        )
+def size_in_memory(model: Model) -> int:
+    return model.network.values.nbytes + 100_000
 
 
 class Catalog:
     """Opens every listed model at once, so that a damaged file stops the server from starting."""
 
-    def __init__(self, settings: Settings, shelf: Shelf) -> None:
-        self.settings, self.shelf = settings, shelf
-        self.listed = {name: self._entry(name, title, name) for name, title in SHIPPED.items()}
+    def __init__(self, settings: Settings, store: ModelStore) -> None:
+        self.settings, self.store = settings, store
+        self.listed = {name: self._listed(name, title, name) for name, title in SHIPPED.items()}
         self.default = settings.model
         if self.default not in SHIPPED:
             stem = Path(settings.model).stem
             self.default = stem if stem.isidentifier() and stem not in SHIPPED else "own"
-            self.listed[self.default] = self._entry(self.default, stem, settings.model)
+            self.listed[self.default] = self._listed(self.default, stem, settings.model)
         if settings.test_pictures:
-            from model.data.folders import Reporter
-
             entry = self.listed[self.default]
-            reporter = Reporter(left_out=lambda path, why: print(f"Left out {str(path)!r}: {why}"))
-            pictures = folder_test_set(entry.model, settings.test_pictures, reporter)
-            entry.test_set = cache(lambda: pictures)
-        self._visitors = lru_cache(48)(self._visitor)
+            pictures = own_test_set(entry.model, settings.test_pictures, settings.data)
+            self.listed[self.default] = replace(entry, test_set=lambda: pictures)
+        held: LRUCache[object, Model] = LRUCache(OPEN_BYTES, size_in_memory)
+        self._open_visitor = cached(held, lock=threading.Lock())(store.open)
+        self._cost = lru_cache(4096)(lambda name: self._open_visitor(name).network.multiplications)
 
     def __getitem__(self, name: str | None) -> Entry:
         if entry := self.listed.get(self.default if name is None else name):
             return entry
-        if name and self.shelf.holds(name):
-            return self._visitors(name)
+        if name and (expires := self.store.expiry(name)):
+            opener, test_set = partial(self._open_visitor, name), partial(self._tests_for, name)
+            return Entry(name, "Your model", opener, test_set, self._cost(name), expires)
+        if name and ModelStore.is_name(name):
+            raise NotFoundError(
+                f"That model has expired: the server keeps one for at most {LIMITS['hours']} hours."
+            )
         raise NotFoundError(
-            f"There is no model {name!r}. The models are: {', '.join(self.listed)}. "
-            f"One made on the Train page is kept for at most {Shelf.HOURS} hours."
+            f"There is no model {name!r}. The models are: {', '.join(self.listed)}."
         )
 
-    def _entry(self, name: str, title: str, source: str) -> Entry:
+    def _listed(self, name: str, title: str, source: str) -> Entry:
         model = open_model(source)
-        return Entry(name, title, model, partial(public_test_set, model, self.settings.data))
+        test_set = cache(partial(public_test_set, model, self.settings.data))
+        return Entry(name, title, lambda: model, test_set, model.network.multiplications)
 
-    def _visitor(self, name: str) -> Entry:
-        model, held_out = self.shelf.open(name)
-        root = self.settings.data
-        return Entry(name, "Your model", model, lambda: held_out or public_test_set(model, root))
+    def _tests_for(self, name: str) -> Labelled:
+        model = self._open_visitor(name)
+        return self.store.held_out(name, model) or public_test_set(model, self.settings.data)

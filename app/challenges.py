@@ -11,7 +11,8 @@ from model.arrays import Floats
 
 SURE, FAIRLY_SURE = 0.9, 0.8
 SMALLEST, LARGEST, CORNER = 0.04, 0.35, 0.45  # as shares of the pad's side
-WOBBLE, SHARPEST_ANGLE, ARM = 0.15, 30, 0.15
+HOOK = 0.1  # a pen hooks as it lands and lifts, so this share of each end of a cross is ignored
+WOBBLE, SHARPEST_ANGLE, ARM = 0.18, 30, 0.04  # of what is left
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def judge_flip(attempt: Attempt) -> Outcome:
 def judge_cross(attempt: Attempt) -> Outcome:
     if len(attempt.strokes) != 2:
         return None
-    first, second = attempt.strokes
+    first, second = map(_without_hooks, attempt.strokes)
     along_first, along_second = first[-1] - first[0], second[-1] - second[0]
     area = _cross(along_first, along_second)
     if abs(area) < 1e-9:
@@ -83,12 +84,14 @@ def judge_cross(attempt: Attempt) -> Outcome:
     meeting = np.array([_cross(gap, along_second), _cross(gap, along_first)]) / area
     off_middle = np.abs(meeting - 0.5).max()
     wobble = max(_wobble(first), _wobble(second))
-    if off_middle > 0.7 or wobble > 2.5 * WOBBLE:
-        return None
-    if wobble > WOBBLE:
+    crosses = off_middle <= 0.5 - ARM
+    if wobble > WOBBLE or not crosses:
+        # Many 4s, 5s and 7s are two strokes that nearly cross. Their writers meant no X.
+        if off_middle > 0.75 or wobble > 1.5 * WOBBLE or _is_ordinary(attempt, first, second):
+            return None
+        if not crosses:
+            return "Two straight strokes, but they must cross near their middles."
         return "Two strokes, but one is not straight enough."
-    if off_middle > 0.5 - ARM:
-        return "Two straight strokes, but they must cross near their middles."
     sine = abs(area) / (math.hypot(*along_first) * math.hypot(*along_second))
     if sine < math.sin(math.radians(SHARPEST_ANGLE)):
         return "They cross, but too narrowly. Open the angle."
@@ -101,6 +104,22 @@ def judge_mistake(attempt: Attempt) -> Outcome:
 
 def _sure(answer: Answer, praise: str) -> Outcome:
     return answer.confidence > SURE or f"{praise}, but only {percent(answer.confidence)} sure."
+
+
+def _without_hooks(stroke: Floats) -> Floats:
+    along = np.concatenate([[0], np.linalg.norm(np.diff(stroke, axis=0), axis=1).cumsum()])
+    places = np.linspace(HOOK, 1 - HOOK, 33) * along[-1]
+    return np.column_stack([np.interp(places, along, values) for values in stroke.T])
+
+
+def _is_ordinary(attempt: Attempt, first: Floats, second: Floats) -> bool:
+    """Whether the strokes are a usual way to write the digit that they were read as."""
+    bar, stem = sorted((first, second), key=lambda stroke: np.ptp(stroke[:, 1]))
+    is_bent, label = max(_wobble(first), _wobble(second)) > WOBBLE, attempt.answer.label
+    if label == "7":  # and not a T, whose stem hangs from the middle of its bar
+        top = stem[stem[:, 1].argmin()]
+        return is_bent or bool(top[0] > np.percentile(bar[:, 0], 75))
+    return label == "1" or (is_bent and label in ("4", "5", "9"))
 
 
 def _cross(a: Floats, b: Floats) -> float:

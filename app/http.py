@@ -2,16 +2,21 @@
 
 from collections.abc import AsyncGenerator, Callable, Coroutine
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 import orjson
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.analyses import Analyses
+from app.api.replies import Problem, Working
 from app.catalog import Catalog
+from app.classroom.rules import RefusedError
 from app.jobs import StillWorkingError
 from model.errors import InputError, NotFoundError, TooLargeError
 
@@ -29,9 +34,30 @@ HEADERS = [
 ]
 
 
-class Json(Response):
-    media_type = "application/json"
+Responses = dict[int | str, dict[str, Any]]
 
+MEANINGS = {
+    202: "Still working. Ask again.",
+    401: "The key is missing, or is not the right one.",
+    403: "Not allowed.",
+    404: "There is no such thing, or no longer.",
+    409: "The server is not set up for it.",
+    413: "Past a limit of size.",
+    422: "The request cannot be used.",
+    429: "Too busy, or too many tries. Ask again later.",
+    503: "The database cannot be reached. Ask again.",
+    507: "The server has no room.",
+}
+
+
+def responses(*statuses: int) -> Responses:
+    return {
+        status: {"model": Working if status == 202 else Problem, "description": MEANINGS[status]}
+        for status in statuses
+    }
+
+
+class Json(JSONResponse):
     def render(self, content: Any) -> bytes:
         # orjson writes contiguous arrays itself, and hands any other to `default`.
         return orjson.dumps(content, np.ascontiguousarray, orjson.OPT_SERIALIZE_NUMPY)
@@ -64,7 +90,32 @@ def api_router(most_bytes: int = 1_000_000) -> APIRouter:
 
             return handle
 
-    return APIRouter(prefix="/api", route_class=ApiRoute, default_response_class=Json)
+    refusals = responses(404, 413, 422)
+    refusals[413]["description"] += f" A body may have {most_bytes // 10**6} MB."
+    return APIRouter(
+        prefix="/api", route_class=ApiRoute, default_response_class=Json, responses=refusals
+    )
+
+
+def refuse_other_sites(request: Request) -> None:
+    """For what costs the server much, or leaves something on it."""
+    # Browsers send Sec-Fetch-Site only to secure origins, so a classroom's plain HTTP needs Origin.
+    is_ours = True
+    if site := request.headers.get("Sec-Fetch-Site"):
+        is_ours = site in ("same-origin", "none")
+    elif origin := request.headers.get("Origin"):
+        host = request.headers.get("X-Forwarded-Host") or request.headers.get("Host", "")
+        try:
+            is_ours = urlsplit(origin).hostname == urlsplit(f"//{host}").hostname
+        except ValueError:
+            is_ours = False
+    if not is_ours:
+        raise HTTPException(403, "Another site cannot do that. (A proxy must pass on Host.)")
+
+
+def analyses(request: Request) -> Analyses:
+    found: Analyses = request.app.state.analyses
+    return found
 
 
 def catalog(request: Request) -> Catalog:
@@ -89,7 +140,12 @@ def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     async def bad_input(request: Request, error: InputError) -> Json:
         status = {NotFoundError: 404, TooLargeError: 413}.get(type(error), 422)
-        return Json({"detail": str(error)}, status)
+        return Json({"detail": error.public}, status)
+
+    @app.exception_handler(RefusedError)
+    async def refused(request: Request, error: RefusedError) -> Json:
+        challenge = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+        return Json({"detail": error.detail}, error.status, challenge)
 
     @app.exception_handler(RequestValidationError)
     async def bad_request(request: Request, error: RequestValidationError) -> Json:

@@ -1,44 +1,94 @@
 """Puts the server together."""
 
 import asyncio
+import mimetypes
+import multiprocessing
+import os
 import signal
 import threading
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
+from itertools import count
 
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from threadpoolctl import threadpool_limits
 
+from app import variants
+from app.analyses import Analyses
 from app.assets import STATIC
 from app.catalog import Catalog
+from app.classroom.office import Office
 from app.http import SecurityHeaders, explain_errors
-from app.routes import challenges, models, pages, pictures, predictions, training
+from app.routes import (
+    challenges,
+    course,
+    learners,
+    models,
+    pages,
+    pictures,
+    predictions,
+    teachers,
+    teaching,
+    training,
+    uploads,
+    utilities,
+)
 from app.settings import Settings
-from app.training.shelf import Shelf
+from app.training.store import ModelStore
+
+ROUTES = (
+    predictions,
+    pictures,
+    teaching,
+    challenges,
+    models,
+    uploads,
+    training,
+    teachers,
+    learners,
+    pages,
+    course,
+    utilities,
+)
+# Python takes these from the Windows registry, which may be wrong, and browsers then refuse them.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
     # One picture is too little work to share out, and idle BLAS threads spin.
     threadpool_limits(1)
-    shelf = Shelf(settings.runs_folder)
+    mimetypes.init()
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+    store, office = ModelStore(settings.runs_folder), Office(settings)
+    if settings.database:
+        office.check()
 
     async def tidy_regularly() -> None:
-        while True:
-            shelf.tidy()
-            await asyncio.sleep(600)
+        for turn in count():
+            variants.forget_old()
+            await asyncio.to_thread(office.show_presence)
+            if turn % 60 == 0:
+                await asyncio.to_thread(store.tidy)
+                await asyncio.to_thread(office.tidy)
+            await asyncio.sleep(10)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         tidying = asyncio.create_task(tidy_regularly())
         pictures.warm_up()
         _notice_signals(app.state.stopping)
+        threading.Thread(target=_end_with_parent, daemon=True).start()
         yield
         tidying.cancel()
+        app.state.analyses.close()
+        office.close()
 
     app = FastAPI(
         title="Digitlens",
@@ -50,14 +100,26 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.state.settings = settings
     app.state.stopping = threading.Event()
-    app.state.catalog = Catalog(settings, shelf)
-    for routes in (predictions, pictures, challenges, models, training, pages):
+    app.state.catalog = Catalog(settings, store)
+    app.state.analyses = Analyses()
+    app.state.office = office
+    for routes in ROUTES:
         app.include_router(routes.router)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), 300, compresslevel=7))
     app.add_middleware(GZipMiddleware, minimum_size=2500, compresslevel=1)
     app.add_middleware(SecurityHeaders)
+    app.add_exception_handler(404, pages.not_found)
     explain_errors(app)
     return app
+
+
+def _end_with_parent() -> None:
+    """One of several workers would otherwise keep the port when its parent is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
+        time.sleep(5)
+        os._exit(1)
 
 
 def _notice_signals(stopping: threading.Event) -> None:

@@ -1,6 +1,7 @@
 """The `digitlens` command."""
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -11,7 +12,9 @@ from pydantic import ValidationError
 from app.cli.output import warn
 from model.errors import InputError
 
-COMMANDS = ("serve", "predict", "evaluate", "train", "download", "export")
+# Each command, and the name of both its module and its function.
+COMMANDS = {name: name for name in ("serve", "predict", "evaluate", "train", "download", "export")}
+COMMANDS["import"] = "import_model"
 
 
 class Commands(click.Group):
@@ -23,7 +26,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(f"app.cli.{cmd_name}"), cmd_name)
+        name = COMMANDS[cmd_name]
+        command: click.Command = getattr(importlib.import_module(f"app.cli.{name}"), name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -43,6 +47,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # One picture is too little for BLAS to share out, and training has threads of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name may hold any character
     try:
         digitlens()
     except ValidationError as error:

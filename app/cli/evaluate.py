@@ -6,10 +6,12 @@ from typing import Any
 
 import click
 
-from app.cli.output import folder_reporter, printable, say, score_line, warn
+from app.cli import options
+from app.cli.output import printable, say, say_score, warn
 from app.percent import percent
 from app.settings import Settings
-from app.shipped import folder_test_set, open_model, public_test_set
+from app.shipped import open_model
+from app.test_sets import own_test_set, public_test_set
 from model import evaluation
 from model.errors import NotFoundError
 from model.evaluation import SHORTLISTS
@@ -17,9 +19,7 @@ from model.evaluation import SHORTLISTS
 
 @click.command()
 @click.argument("name", metavar="NAME|FILE")
-@click.option(
-    "--data", type=click.Path(path_type=Path), help="A folder with one subfolder per class."
-)
+@options.data
 @click.option("--json", "as_json", is_flag=True, help="The figures as one JSON object.")
 def evaluate(name: str, data: Path | None, as_json: bool) -> None:
     """Measure a model on pictures that it has not learned from."""
@@ -27,7 +27,7 @@ def evaluate(name: str, data: Path | None, as_json: bool) -> None:
     figures: dict[str, Any] = {"model": name, "recorded": model.scores, "note": model.note}
     try:
         if data:
-            pictures = folder_test_set(model, data, folder_reporter())
+            pictures = own_test_set(model, data, Settings().data)
         else:
             pictures = public_test_set(model, Settings().data)
         figures |= evaluation.evaluate(model, pictures).summary()
@@ -40,18 +40,21 @@ def evaluate(name: str, data: Path | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(figures))
         return
-    if "confusion" in figures:
-        _print_report(figures)
     for title, score in model.scores.items():
-        say(f"Recorded at training: {score_line(title, score)}")
+        say_score(title, score, "Recorded at training: ")
         if title == figures.get("data") and score["count"] > figures["count"] and not data:
             say(f"  To test on all of those: digitlens download {model.recipe['data']}")
     if model.note:
         say(model.note)
+    if "confusion" in figures:
+        _print_report(figures)
 
 
 def _print_report(figures: dict[str, Any]) -> None:
-    say(score_line(figures["data"], figures))
+    say()
+    say_score(figures["data"], figures, "Measured now: ")
+    if figures["caveat"]:
+        say(figures["caveat"])
     names = [printable(each["label"]) for each in figures["classes"]]
     width = max(5, *map(len, names))
     say()
@@ -71,4 +74,3 @@ def _print_report(figures: dict[str, Any]) -> None:
         for each in figures[key]:
             answer = f"{each['answer']} ({percent(each['confidence'])}, {each['entropy']:.2f} bits)"
             say(f"  {each['file'] or each['index']}: {each['truth']}, read as {answer}")
-    say()

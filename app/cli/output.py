@@ -1,15 +1,19 @@
 """Writing to a terminal."""
 
-import os
 import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from tqdm import tqdm
 
+from model.files import prove_writable
+
 if TYPE_CHECKING:
-    from model.data.folders import Reporter
+    from model.data.labelled import Labelled
+    from model.data.sources import Source
 
 
 def printable(text: object) -> str:
@@ -18,31 +22,46 @@ def printable(text: object) -> str:
 
 
 def say(text: str = "") -> None:
-    click.echo(printable(text))
+    with suppress(OSError):  # a terminal that has gone must not cost the work
+        click.echo(printable(text))
 
 
 def warn(text: str) -> None:
-    tqdm.write(printable(text), file=sys.stderr)
+    with suppress(OSError):
+        tqdm.write(printable(text), file=sys.stderr)
 
 
-def score_line(title: str, score: dict[str, float]) -> str:
-    return f"{score['accuracy']:.2%} right on {score['count']:,} {title}"
+def say_score(title: str, score: dict[str, float], lead: str = "") -> None:
+    line = f"{lead}{score['accuracy']:.2%} right on {score['count']:,} {title}"
+    if left_out := score.get("left_out"):
+        line += f", leaving out {left_out:,} that it learned from"
+    say(line)
 
 
-def folder_reporter() -> "Reporter":
-    from model.data.folders import Reporter  # brings in SciPy, which most commands do without
-
-    def left_out(path: Path, reason: str) -> None:
-        warn(f"Left out {path}: {reason}")
-
-    return Reporter(lambda files: tqdm(files, "Reading", unit=" pictures", leave=False), left_out)
+def say_left_out(path: Path, reason: str) -> None:
+    warn(f"Left out {path}: {reason}")
 
 
-def check_writable(path: Path, force: bool) -> None:
+def say_unknown_classes(pictures: "Labelled", known: Sequence[str], path: Path) -> None:
+    for name, position in zip(pictures.classes, pictures.positions_in(known), strict=True):
+        if position < 0:
+            say_left_out(path / name, "The model has no such class.")
+
+
+def open_data(path: Path) -> "Source":
+    """What --data names, with a progress bar and a word on whatever is left out."""
+    from app.shipped import shipped_finder
+    from model.data.folders import Reporter  # brings in OpenCV, which most commands do without
+    from model.data.sources import open_source
+
+    def progress(files: list[Any]) -> Iterable[Any]:
+        return tqdm(files, "Reading", unit=" pictures", leave=False)
+
+    return open_source(path, shipped_finder(), Reporter(progress, say_left_out))
+
+
+def check_writable(path: Path, force: bool, size: int = 0) -> None:
     """Before the work, not after it."""
+    prove_writable(path, size)
     if path.exists() and not force:
         raise click.ClickException(printable(f"{path} exists. Use --force to replace it."))
-    if not os.access(path.parent, os.W_OK):
-        raise click.ClickException(
-            printable(f"{path.parent} is not a folder that can be written to.")
-        )

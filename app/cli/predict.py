@@ -1,20 +1,30 @@
 """`digitlens predict`"""
 
 import json
+import os
+from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import click
 
-from app.cli.output import say, warn
+from app.cli import options
+from app.cli.output import check_writable, printable, warn
 from app.percent import percent
-from app.shipped import open_model
-from model.arrays import largest
-from model.classifier import Model, Reading
-from model.data.folders import files_under, for_each_file, open_picture
+from app.shipped import open_model, shipped_finder
+from app.spreadsheets import as_csv
+from model.arrays import Floats, largest
+from model.classifier import Model
+from model.data.folders import for_each_file, open_picture
+from model.data.sources import TEST, holds_many, stacks_in
+from model.data.tree import File, Folder, tree
 from model.errors import InputError
+from model.files import atomic_write
 from model.pictures.reading import read_picture
+
+Result = dict[str, Any]
 
 
 @click.command()
@@ -28,49 +38,128 @@ from model.pictures.reading import read_picture
 @click.option("--model", "name", metavar="NAME|FILE", default="digits", show_default=True)
 @click.option("--top", type=click.IntRange(1), default=1, help="Show this many classes.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
-def predict(paths: tuple[Path, ...], name: str, top: int, as_json: bool) -> None:
-    """Read picture files, or folders of them.
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the answers to a CSV file, as Kaggle's ImageId,Label.",
+)
+@options.force
+def predict(
+    paths: tuple[Path, ...], name: str, top: int, as_json: bool, out: Path | None, force: bool
+) -> None:
+    """Read picture files, folders of them, or tables with a picture in each row.
 
     Exits with 1 if any could not be read, after reading the rest.
     """
-    model = open_model(name)
-    files = [
-        file for path in paths for file in (path.is_dir() and list(files_under(path))) or [path]
-    ]
-    failed = False
-    for file, result in zip(files, for_each_file(partial(_result, model, top), files), strict=True):
+    if out:
+        check_writable(out, force)
+    model, rows, failed = open_model(name), [], False
+    for result in _results(model, top, [file for path in paths for file in _files(path)]):
         if "error" in result:
             failed = True
-            warn(f"{file}: {result['error']}")
+            warn(f"{result['file']}: {result['error']}")
+        else:
+            rows.append((result.get("id", result["file"]), result["label"]))
         if as_json:
-            click.echo(json.dumps({"file": str(file), **result}))
-        elif "error" not in result:
-            say(f"{file}: {_in_words(result)}")
+            click.echo(json.dumps(result))
+        elif not out and "error" not in result:
+            row = f", row {result['id']}" if "id" in result else ""
+            click.echo(printable(f"{result['file']}{row}: {_in_words(result)}"))
+    if out and rows:
+        with atomic_write(out) as file:
+            file.write(as_csv([("ImageId", "Label"), *rows]).encode(errors="replace"))
+        warn(f"Wrote {len(rows):,} answers to {out}")
     raise SystemExit(failed)
 
 
-def _result(model: Model, top: int, file: Path) -> dict[str, Any]:
-    def ranking(reading: Reading) -> list[dict[str, Any]]:
-        return [
-            {"label": model.labels[each], "probability": float(reading.probabilities[each])}
-            for each in largest(reading.probabilities, top)
-        ]
+def _files(path: Path) -> list[File]:
+    def refuse(error: InputError) -> Any:
+        raise error
 
+    if not (os.path.isdir(path) or path.suffix.lower() == ".zip"):
+        return [File.at(path)]
     try:
-        if file.is_dir():
-            raise InputError("The folder holds no files.")
-        label, parts = read_picture(model, open_picture(file))
+        files, problem = list(tree(path).all_files()), InputError("It holds no files.")
     except InputError as error:
-        return {"label": None, "error": str(error)}
-    each = [{"label": r.label, "box": found.box, "top": ranking(r)} for found, r in parts]
-    return {"label": label, "top": each[0]["top"] if len(each) == 1 else [], "parts": each}
+        files, problem = [], error
+    return files or [File(path, partial(refuse, problem))]
 
 
-def _in_words(result: dict[str, Any]) -> str:
+def _results(model: Model, top: int, files: list[File]) -> Iterator[Result]:
+    for are_tables, group in groupby(files, holds_many):
+        if are_tables:
+            for file in group:
+                yield from _of_table(model, top, file)
+        else:
+            yield from for_each_file(partial(_of_picture, model, top), list(group))
+
+
+def _ranking(model: Model, probabilities: Floats, top: int) -> list[Result]:
+    return [
+        {"label": model.labels[each], "probability": float(probabilities[each])}
+        for each in largest(probabilities, top)
+    ]
+
+
+def _failure(file: File, error: InputError) -> Result:
+    return {
+        "file": str(file.path),
+        "label": None,
+        "error": str(error).removeprefix(f"{file.path}: "),
+    }
+
+
+def _of_picture(model: Model, top: int, file: File) -> Result:
+    try:
+        whole = read_picture(model, open_picture(file), shipped_finder())
+    except InputError as error:
+        return _failure(file, error)
+    parts = [
+        {
+            "label": reading.label,
+            "box": part.box.tolist(),
+            "doubtful": whole.is_doubtful(number),
+            "top": _ranking(model, reading.probabilities, top),
+        }
+        for number, (part, reading) in enumerate(
+            zip(whole.found.parts, whole.readings, strict=True)
+        )
+    ]
+    return {
+        "file": str(file.path),
+        "label": whole.label,
+        "top": parts[0]["top"] if len(parts) == 1 else [],
+        "parts": parts,
+        "left_out": [box.tolist() for box in whole.found.left_out],
+    }
+
+
+def _of_table(model: Model, top: int, file: File) -> Iterator[Result]:
+    try:
+        parts = stacks_in(Folder(file.path.parent, files=[file]), file.path)
+        if not parts:
+            raise InputError("It is a submission, and holds no pictures.")
+        stack = (parts.get(TEST) or parts.popitem()[1])()
+    except InputError as error:
+        yield _failure(file, error)
+        return
+    probabilities = model.probabilities(model.logits(stack.fitted(model.kind)).astype(float)).T
+    for name, each in zip(
+        stack.ids or range(1, len(probabilities) + 1), probabilities, strict=True
+    ):
+        ranking = _ranking(model, each, top)
+        yield {"file": str(file.path), "id": name, "label": ranking[0]["label"], "top": ranking}
+
+
+def _in_words(result: Result) -> str:
     rankings = [
         ", ".join(f"{each['label']} ({percent(each['probability'])})" for each in part["top"])
-        for part in result["parts"]
+        + (" doubtful" if part.get("doubtful") else "")
+        for part in result.get("parts", [result])
     ]
+    words = rankings[0] if rankings else "no ink found"
     if len(rankings) > 1:
-        return f"{result['label']}, read as {' | '.join(rankings)}"
-    return rankings[0] if rankings else "no ink found"
+        words = f"{result['label']}, read as {' | '.join(rankings)}"
+    if left_out := len(result.get("left_out", ())):
+        words += f"; {left_out} doubtful {'mark' if left_out == 1 else 'marks'} left out"
+    return words

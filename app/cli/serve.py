@@ -1,8 +1,10 @@
 """`digitlens serve`"""
 
+import io
 import ipaddress
 import os
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -14,9 +16,11 @@ import ifaddr
 import segno
 import uvicorn
 
+from app.cli import options
 from app.cli.output import say
 from app.server import create_app
 
+WHITE, BLACK = 231, 16  # the two of a terminal's 256 colours that no theme changes
 EVERYWHERE = ("0.0.0.0", "::")
 VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "virtual")
 
@@ -27,7 +31,7 @@ VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "u
 @click.option("--workers", type=click.IntRange(1, 64), default=1, help="Server processes.")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.option("--model", metavar="NAME|FILE", help="The model to open with.")
-@click.option("--data", type=click.Path(path_type=Path), help="A folder of test pictures for it.")
+@options.data
 def serve(
     host: str, port: int, workers: int, no_browser: bool, model: str | None, data: Path | None
 ) -> None:
@@ -35,16 +39,14 @@ def serve(
     port = _free_port(host, port)
     local = "127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host
     public = [_url(address, port) for address in _reachable_addresses(host)]
-    options = {"MODEL": model, "TEST_PICTURES": data, "JOIN_URL": public and public[0]}
-    os.environ.update({f"DIGITLENS_{name}": str(value) for name, value in options.items() if value})
+    chosen = {"MODEL": model, "TEST_PICTURES": data, "JOIN_URL": public and public[0]}
+    os.environ.update({f"DIGITLENS_{name}": str(value) for name, value in chosen.items() if value})
     app = create_app()  # even with several workers, so that a fault is told once, here
 
     say(f"Digitlens is at {_url(local, port)} (Ctrl-C stops it)")
     if public:
         say(f"Others on this network can join at {' or '.join(public)}")
-        with suppress(UnicodeEncodeError):  # a log file's encoding may lack the block characters
-            segno.make_qr(public[0]).terminal(compact=True, border=2)
-        click.echo(nl=False)
+        _print_qr_code(public[0])
     if not no_browser:
         threading.Thread(target=_open_when_ready, args=(local, port), daemon=True).start()
     uvicorn.run(
@@ -60,6 +62,16 @@ def serve(
         timeout_keep_alive=75,  # on poor Wi-Fi a new connection costs a visible moment
         timeout_graceful_shutdown=3,
     )
+
+
+def _print_qr_code(url: str) -> None:
+    blocks = io.StringIO()
+    segno.make_qr(url).terminal(blocks, compact=True, border=2)
+    with suppress(UnicodeEncodeError):  # a log file's encoding may lack the block characters
+        blocks.getvalue().encode(sys.stdout.encoding)
+        for line in blocks.getvalue().splitlines():
+            # The blocks are the light squares, whatever colours the terminal has of its own.
+            click.secho(line, fg=WHITE, bg=BLACK, color=True)
 
 
 def _free_port(host: str, port: int) -> int:

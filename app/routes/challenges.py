@@ -5,9 +5,11 @@ import asyncio
 import numpy as np
 from fastapi import Request
 
+from app.api.packing import checked_sample, picture_from
+from app.api.questions import ChallengeQuestion
+from app.api.replies import Verdict
 from app.challenges import Answer, Attempt, judge
 from app.http import Json, api_router, catalog
-from app.wire import ChallengeQuestion, Verdict, checked_sample, picture_from
 from model.arrays import Bytes, Floats
 from model.classifier import Model
 from model.errors import InputError

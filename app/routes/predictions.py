@@ -3,76 +3,81 @@
 These handlers are async on purpose: an answer takes less time than handing it to a thread would.
 """
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 from fastapi import Request
 
-from app.catalog import Catalog, Entry, Units
-from app.http import Json, api_router, catalog
-from app.shipped import DIGIT_MODELS
-from app.wire import (
-    AccuracyQuestion,
-    ExplainQuestion,
-    Explanation,
-    Prediction,
-    PredictQuestion,
-    checked_neuron,
-    picture_from,
-)
+from app.api.packing import checked_class, checked_neuron, picture_from
+from app.api.questions import ExplainQuestion, PredictQuestion
+from app.api.replies import Explanation, Prediction
+from app.catalog import Catalog, Entry
+from app.http import Json, analyses, api_router, catalog, responses
+from app.routes.teaching import next_step
+from app.variants import Variant
 from model import explanation
-from model.arrays import Floats, largest
+from model.arrays import Floats
 from model.classifier import Model, Reading
-from model.errors import InputError
 from model.explanation import Neuron
-from model.inputs import DRAWING
+from model.projection import LayerMaps
+
+LARGEST_POWER = 700  # of e, that a number can hold
+QUICK_TO_TEACH = 100_000  # parameters
 
 router = api_router()
 
 
-@router.post("/predict", response_model=Prediction)
+@router.post("/predict", response_model=Prediction, responses=responses(202))
 async def predict(question: PredictQuestion, request: Request) -> Json:
-    """Runs a model on one picture's pixels, and gives the answer and every layer's activations."""
-    model = _altered(catalog(request)[question.model], question.off)
+    """Runs a model on one picture's pixels, and gives the answer and every layer's activations.
+    Only `place` can make it answer 202."""
+    variant = Variant(catalog(request)[question.model], question.changes, question.off)
+    model = await variant.ready()
+    maps = await analyses(request).maps(variant) if question.place else None
+    work = partial(_predicted, question, model, variant.entry, catalog(request), maps)
+    is_slow = variant.is_heavy or (question.lesson and model.network.size > QUICK_TO_TEACH)
+    return await variant.in_turn(work) if is_slow else work()
+
+
+def _predicted(
+    question: PredictQuestion, model: Model, entry: Entry, models: Catalog, maps: LayerMaps | None
+) -> Json:
     picture = picture_from(question.pixels, model.kind)
     reading = model.read(picture)
-    reply = prediction(reading, question.decimals)
-    neuron = checked_neuron(model, question.neuron) if question.neuron else None
-    answer = int(reading.logits.argmax())
+    reply = answer(reading, question.decimals)
+    best = int(reading.probabilities.argmax())
+    address = question.neuron
+    neuron = checked_neuron(model, address.layer, address.index) if address else None
     if neuron:
-        reply["neuron"] = _arithmetic(reading, neuron)
+        reply["neuron"] = _arithmetic(model, reading, neuron)
     if question.paths:
-        end = neuron or (len(model.network.stages) - 1, answer)
+        end = neuron or (len(model.network.stages) - 1, best)
         reply["paths"] = explanation.strongest_paths(reading, end)
-    if question.why:
-        against = question.why.against
-        if against is None or against == answer:
-            against = next(int(each) for each in largest(reading.logits, 2) if each != answer)
-        reply["why"] = {"for": answer, "against": against, **_evidence(reading, answer, against)}
-    if question.compare and model.kind is DRAWING:
-        reply["compare"] = _second_opinions(catalog(request), picture)
+    if question.why and (rival := _rival(model, reading, best, question.why.against)) is not None:
+        reply["why"] = {"for": best, "against": rival, **_evidence(reading, best, rival)}
+    if question.lesson:
+        reply["lesson"] = next_step(model, picture, reading, question.lesson, neuron)
+    if question.compare:
+        reply["compare"] = _opinions(models, entry, reading, picture)
+    if maps:
+        reply["place"] = maps.places(reading)
+    if question.others:
+        pictures = np.array([picture_from(each, model.kind, "others") for each in question.others])
+        reply["others"] = model.answers(pictures.reshape(-1, *model.kind.picture_shape))
     return Json(reply)
 
 
 @router.post("/explain", response_model=Explanation)
 async def explain(question: ExplainQuestion, request: Request) -> Json:
     """Shares the difference between two classes' logits out among the pixels, exactly."""
-    model = _altered(catalog(request)[question.model], question.off)
+    model = await Variant(catalog(request)[question.model], question.changes, question.off).ready()
     reading = model.read(picture_from(question.pixels, model.kind))
-    return Json(_evidence(reading, question.favoured, question.against))
+    favoured = checked_class(model, question.favoured, "for")
+    return Json(_evidence(reading, favoured, checked_class(model, question.against, "against")))
 
 
-@router.post("/accuracy")
-async def accuracy(question: AccuracyQuestion, request: Request) -> Json:
-    """Gives the test accuracy `before` and `after` neurons are switched off. May answer 202."""
-    entry = catalog(request)[question.model]
-    altered = entry.accuracy_without(_units(question.off))
-    whole = await entry.evaluation.result()
-    return Json(
-        {"before": whole.accuracy, "after": await altered.result(), "count": len(whole.data)}
-    )
-
-
-def prediction(reading: Reading, decimals: int | None = None) -> dict[str, Any]:
+def answer(reading: Reading, decimals: int | None = None) -> dict[str, Any]:
     layers = []
     for number, stage in enumerate(reading.network.stages):
         values = reading.activations(number).ravel()
@@ -87,37 +92,56 @@ def prediction(reading: Reading, decimals: int | None = None) -> dict[str, Any]:
     }
 
 
-def _units(off: list[list[int]]) -> Units:
-    return frozenset((stage, unit) for stage, unit in off)
-
-
-def _altered(entry: Entry, off: list[list[int]]) -> Model:
-    return entry.without(_units(off)) if off else entry.model
+def _rival(model: Model, reading: Reading, best: int, wanted: int | None) -> int | None:
+    """The class that was asked for if it is in the running, or else the runner-up."""
+    if wanted is not None:
+        checked_class(model, wanted, "why")
+    ranking = np.argsort(-reading.logits).tolist()
+    rivals = [each for each in ranking if each != best and each not in model.outputs_off]
+    return wanted if wanted in rivals else next(iter(rivals), None)
 
 
 def _evidence(reading: Reading, favoured: int, opposed: int) -> dict[str, Any]:
-    if max(favoured, opposed) >= len(reading.logits):
-        raise InputError(f"for, against: this model's classes are 0 to {len(reading.logits) - 1}.")
     evidence, bias = explanation.evidence(reading, favoured, opposed)
     return {"evidence": evidence.transpose(1, 2, 0).ravel(), "bias": bias}
 
 
-def _arithmetic(reading: Reading, neuron: Neuron) -> dict[str, Any]:
-    sums = explanation.arithmetic(reading, neuron)
+def _arithmetic(model: Model, reading: Reading, neuron: Neuron) -> dict[str, Any]:
+    sums, softmax = explanation.arithmetic(reading, neuron), None
+    if neuron[0] == len(model.network.stages) - 1:
+        powers = np.exp(np.minimum(reading.logits, LARGEST_POWER))
+        others = np.delete(powers, [neuron[1], *model.outputs_off])
+        softmax = float(powers[neuron[1]]), float(others.sum())
     return {
         **vars(sums),
+        "softmax": softmax,
         "layer": neuron[0],
         "index": neuron[1],
         "shape": sums.inputs.shape,
-        "inputs": sums.inputs.ravel(),
-        "weights": sums.weights.ravel(),
+        "inputs": sums.inputs.ravel().round(5),
+        "weights": sums.weights.ravel().round(5),
+        "products": (sums.inputs * sums.weights).ravel().round(5),
         "patch": explanation.visible_patch(reading.network, neuron),
     }
 
 
-def _second_opinions(models: Catalog, picture: Floats) -> list[dict[str, Any]]:
-    readings = {name: models[name].model.read(picture) for name in DIGIT_MODELS}
-    return [
-        {"model": name, "label": reading.label, "probabilities": reading.probabilities}
-        for name, reading in readings.items()
-    ]
+def _opinions(
+    models: Catalog, chosen: Entry, reading: Reading, picture: Floats
+) -> list[dict[str, Any]]:
+    """Simplest first. The chosen model speaks as altered, so that it agrees with its bars."""
+    entries = [each for each in models.listed.values() if each.model.kind is chosen.model.kind]
+    entries.sort(key=lambda each: each.model.network.size)
+    opinions = []
+    for entry in entries if chosen.name in models.listed else [*entries, chosen]:
+        own = reading if entry.name == chosen.name else entry.model.read(picture)
+        opinions.append(
+            {
+                "model": entry.name,
+                "title": entry.title,
+                "parameters": own.network.size,
+                "label": own.label,
+                "labels": entry.model.labels,
+                "probabilities": own.probabilities,
+            }
+        )
+    return opinions

@@ -1,45 +1,49 @@
 """Starting a training run, and streaming it to the page."""
 
-from urllib.parse import urlsplit
-
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Request
 from fastapi.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
 
-from app.http import api_router
+from app.api.events import TrainingEvent
+from app.http import api_router, refuse_other_sites, responses
 from app.training.plan import Plan
-from app.training.queue import Queue
-from app.training.run import events
+from app.training.queue import MOST_TICKETS, QueueFullError
+from app.training.run import QueuedRun
 
 router = api_router(most_bytes=4_000_000)
 
 
-@router.post("/train", response_class=StreamingResponse)
-async def train(plan: Plan, request: Request) -> StreamingResponse:
-    """Trains a model, and streams server-sent events: any number of `waiting`, then `start`, each
-    `frame`, and `done` with the new model's name or `failed`. Hanging up ends the run."""
-    if _from_another_site(request):
-        raise HTTPException(
-            403, "Another site cannot start a run. (A proxy must pass on the Host header.)"
-        )
-    settings = request.app.state.settings
-    queue = Queue(settings.runs_folder, settings.runs_at_once)
-    if queue.is_full():
-        raise HTTPException(429, "The queue for training is full. Try again in a minute.")
-    return StreamingResponse(
-        events(plan, queue, settings, request.app.state.stopping),
-        media_type="text/event-stream",
-        headers={"X-Accel-Buffering": "no"},  # or nginx would hold the frames back
-    )
+class RunStream(StreamingResponse):
+    """However the connection ends, the run ends with it."""
 
+    media_type = "text/event-stream"
 
-def _from_another_site(request: Request) -> bool:
-    # Browsers send Sec-Fetch-Site only to secure origins, so a classroom's plain HTTP needs Origin.
-    if site := request.headers.get("Sec-Fetch-Site"):
-        return site not in ("same-origin", "none")
-    if origin := request.headers.get("Origin"):
-        host = request.headers.get("X-Forwarded-Host") or request.headers.get("Host", "")
+    def __init__(self, run: QueuedRun, status_code: int = 200) -> None:
+        # Without the header, nginx would hold the frames back.
+        super().__init__(run.events(), status_code, {"X-Accel-Buffering": "no"})
+        self.run = run
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            return urlsplit(origin).hostname != urlsplit(f"//{host}").hostname
-        except ValueError:
-            return True
-    return False
+            await super().__call__(scope, receive, send)
+        finally:
+            self.run.cancel()
+
+
+@router.post(
+    "/train",
+    response_class=RunStream,
+    dependencies=[Depends(refuse_other_sites)],
+    responses={200: {"model": TrainingEvent, "description": "The data of each event."}}
+    | responses(403, 429, 507),
+)
+async def train(plan: Plan, request: Request) -> RunStream:
+    """Trains a model, and streams server-sent events: any number of `waiting`, then `start`, each
+    `frame`, and `done` or `failed`. Hanging up ends the run."""
+    try:
+        return RunStream(QueuedRun(plan, request.app.state.settings, request.app.state.stopping))
+    except QueueFullError:
+        message = f"The queue for training is full, at {MOST_TICKETS}. Try again in a minute."
+        raise HTTPException(429, message) from None
+    except OSError as error:
+        raise HTTPException(507, f"The server cannot start a run: {error.strerror}.") from error

@@ -3,95 +3,116 @@
 import asyncio
 import subprocess
 import sys
-import time
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from subprocess import PIPE, Popen
 from threading import Event
+from typing import Any
 
 import orjson
 
 from app.settings import Settings
 from app.training.plan import Plan
-from app.training.queue import Queue
+from app.training.queue import Ticket
+from app.training.store import REPLAY, ModelStore
+from model.errors import InputError
 
 TIME_LIMIT = 180  # seconds
-TICK = 0.4
+TICK, HEARTBEAT = 0.1, 0.5
 # On Windows. Elsewhere this is 0, and the worker lowers its own priority.
 LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+PIPES = ThreadPoolExecutor(64)  # a thread for each worker, to wait for its next line
 
 
-async def events(
-    plan: Plan, queue: Queue, settings: Settings, stopping: Event
-) -> AsyncIterator[bytes]:
-    """If the visitor hangs up, this generator is cancelled, and its exits end the run."""
-    try:
-        with queue.ticket() as ticket:
-            async with aclosing(_wait_then_run(plan, queue, ticket, settings)) as run:
-                async for event in run:
-                    if stopping.is_set():
-                        yield _failure("The server is stopping, which ends the run.")
-                        return
-                    ticket.touch()
-                    yield event
-    except OSError as error:
-        yield _failure(f"The server could not start the run: {error.strerror}.")
+class QueuedRun:
+    """It goes on by itself, so a visitor who stops reading cannot keep it alive."""
 
+    def __init__(self, plan: Plan, settings: Settings, stopping: Event) -> None:
+        self.plan, self.settings, self.stopping = plan, settings, stopping
+        self.store, self.digest = ModelStore(settings.runs_folder), plan.digest(settings.data)
+        self._ticket = Ticket(settings.runs_folder, self.digest)
+        self._lines: asyncio.Queue[bytes | None] = asyncio.Queue()
+        self._task = asyncio.create_task(self._supervise())
+        self._task.add_done_callback(lambda _: self._end())
 
-async def _wait_then_run(
-    plan: Plan, queue: Queue, ticket: Path, settings: Settings
-) -> AsyncGenerator[bytes]:
-    """Yields something at least once a tick."""
-    while place := queue.place(ticket):
-        yield _event(orjson.dumps({"type": "waiting", "place": place}))
-        await asyncio.sleep(TICK)
+    async def events(self) -> AsyncIterator[bytes]:
+        """Server-sent events. Blank lines between them show that the server is still there."""
+        while True:
+            try:
+                line = await asyncio.wait_for(self._lines.get(), HEARTBEAT)
+            except TimeoutError:
+                yield b"\n\n"
+                continue
+            if line is None:
+                return
+            yield b"data: " + line + b"\n\n"
 
-    deadline = time.monotonic() + TIME_LIMIT
-    with _worker(settings) as worker:
-        assert worker.stdout
-        in_thread = partial(asyncio.get_running_loop().run_in_executor, None)
-        await in_thread(_hand_over, plan, worker)
-        line = in_thread(worker.stdout.readline)
+    def cancel(self) -> None:
+        self._task.cancel()
+
+    def _end(self) -> None:
+        self._ticket.give_up()
+        self._lines.put_nowait(None)
+
+    def _say(self, **event: Any) -> None:
+        self._lines.put_nowait(orjson.dumps(event))
+
+    async def _supervise(self) -> None:
+        work = asyncio.create_task(self._wait_then_run())
         try:
-            while time.monotonic() < deadline:
-                await asyncio.wait([line], timeout=TICK)
-                if not line.done():
-                    yield b""
-                elif line.result():
-                    yield _event(line.result().strip())
-                    line = in_thread(worker.stdout.readline)
-                else:
-                    if await in_thread(worker.wait):
-                        yield _failure("The run was ended on the server.")
-                    return
-            yield _failure(f"The run passed the limit of {TIME_LIMIT} seconds. Try less data.")
+            while not self.stopping.is_set():
+                self._ticket.touch()
+                if (await asyncio.wait([work], timeout=HEARTBEAT))[0]:
+                    return work.result()
+            self._say(type="failed", message="The server is stopping, which ends the run.")
+        except TimeoutError:
+            message = f"The run passed the limit of {TIME_LIMIT} seconds. Try less data."
+            self._say(type="failed", message=message)
+        except OSError as error:
+            self._say(type="failed", message=f"The server could not run it: {error.strerror}.")
         finally:
-            line.cancel()
+            work.cancel()
 
+    async def _wait_then_run(self) -> None:
+        told = None
+        while True:
+            # In this order: a run notes its result before it gives up its ticket.
+            place = self._ticket.place(self.settings.runs_at_once)
+            if (made := self.store.result_of(self.digest)) and await self._replayed(made):
+                return
+            if place is None:
+                break
+            if place != told:
+                self._say(type="waiting", place=(told := place))
+            await asyncio.sleep(TICK if place == 1 else 3 * TICK)
+        async with asyncio.timeout(TIME_LIMIT):
+            await self._run()
 
-@contextmanager
-def _worker(settings: Settings) -> Iterator[Popen[bytes]]:
-    # -P keeps the current folder, which may hold someone's own app.py, off the import path.
-    command = [sys.executable, "-P", "-m", "app.training.worker"]
-    command += [str(settings.data), str(settings.runs_folder)]
-    with Popen(command, stdin=PIPE, stdout=PIPE, creationflags=LOW_PRIORITY) as worker:
+    async def _replayed(self, original: str) -> bool:
         try:
-            yield worker
-        finally:
-            worker.kill()
+            replay = orjson.loads(await asyncio.to_thread(self.store.read, original, REPLAY))
+            name = await asyncio.to_thread(self.store.copy, original)
+        except (InputError, orjson.JSONDecodeError):
+            return False
+        for event in (replay["start"] | {"shared": True}, *replay["frames"]):
+            self._say(**event)
+        self._say(type="done", model=name)
+        return True
 
-
-def _hand_over(plan: Plan, worker: Popen[bytes]) -> None:
-    assert worker.stdin
-    with worker.stdin:
-        worker.stdin.write(plan.model_dump_json().encode())
-
-
-def _failure(message: str) -> bytes:
-    return _event(orjson.dumps({"type": "failed", "message": message}))
-
-
-def _event(json: bytes) -> bytes:
-    return b"data: " + json + b"\n\n"
+    async def _run(self) -> None:
+        # -P keeps the current folder, which may hold someone's own app.py, off the import path.
+        command = [sys.executable, "-P", "-m", "app.training.worker"]
+        command += [str(self.settings.data), str(self.settings.runs_folder)]
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, PIPES)
+        with Popen(command, stdin=PIPE, stdout=PIPE, creationflags=LOW_PRIORITY) as worker:
+            assert worker.stdin and worker.stdout
+            try:
+                await in_thread(worker.stdin.write, self.plan.model_dump_json().encode() + b"\n")
+                await in_thread(worker.stdin.flush)
+                while line := await in_thread(worker.stdout.readline):
+                    self._lines.put_nowait(line.strip())
+                if await in_thread(worker.wait):
+                    self._say(type="failed", message="The run was ended on the server.")
+            finally:
+                worker.kill()

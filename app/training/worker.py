@@ -3,63 +3,58 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import orjson
 
-from app.training.plan import Plan
-from app.training.shelf import Shelf
-from app.wire import packed, weight_pictures
+from app.training.frames import Event, Watcher
+from app.training.plan import Plan, Symbol, with_epochs
+from app.training.store import ModelStore
 from model.data.labelled import Labelled
+from model.data.sets import DATA_SETS
 from model.errors import InputError
-from model.evaluation import evaluate
-from model.explanation import templates
-from model.training.trainer import Trainer
-
-FRAMES = 32
-WATCHED = 20  # held-out pictures whose answers the page shows
-SCORED = 1000  # pictures behind each point of a curve
-TEMPLATES = 24
+from model.inputs import DRAWING
+from model.training.flaws import FLAWS
+from model.training.run import Run
+from model.training.splits import split
 
 
-def run(plan: Plan, data_folder: Path, shelf: Shelf) -> Iterator[dict[str, Any]]:
-    recipe, training, held_out = plan.material(data_folder)
-    trainer = Trainer(recipe, training)
-    model, total = trainer.model, trainer.total_steps
-    seen, unseen = _some(training), _some(held_out)
-    yield {
-        "type": "start",
-        "steps": total,
-        "labels": model.labels,
-        "shape": model.kind.shape,
-        "counts": {"training": len(training), "held_out": len(unseen)},
-        "watched": [packed(picture) for picture in unseen.pictures[:WATCHED]],
-        "truths": unseen.labels[:WATCHED].tolist(),
-    }
-    # Most of the change comes early, so most of the frames do.
-    shown = {round(total * (frame / FRAMES) ** 2) for frame in range(FRAMES + 1)}
-    for step, _ in enumerate(chain([0.0], trainer.steps(threads=1))):
-        if step in shown:
-            check = evaluate(model, unseen)
-            yield {
-                "type": "frame",
-                "step": step,
-                "training": evaluate(model, seen).accuracy,
-                "held_out": check.accuracy,
-                "answers": check.answers[:WATCHED].tolist(),
-                "templates": weight_pictures(templates(model, TEMPLATES)),
-            }
-    model = replace(model, scores={unseen.title: check.score()})
-    yield {"type": "done", "model": shelf.put(model, held_out if plan.symbols else None)}
+def events(plan: Plan, root: Path, store: ModelStore) -> Iterator[Event]:
+    recipe = plan.recipe()
+    if plan.symbols:
+        pictures = _drawings(plan.symbols)
+    else:
+        pictures = DATA_SETS[plan.data].load_or_samples(root, "train")
+    training, held_out = split(recipe, pictures)
+    training, groups = FLAWS[plan.flaw](training, held_out)
+    run = Run(with_epochs(recipe, len(training)), training)
+    watcher, frames = Watcher(run, held_out, groups), []
+    yield watcher.start()
+    for frame in watcher.frames():
+        frames.append(frame)
+        yield frame
+    model = replace(
+        run.model, scores=watcher.scores(), recipe=run.model.recipe | {"flaw": plan.flaw}
+    )
+    settings = plan.model_dump(exclude={"symbols"})
+    replay = orjson.dumps({"plan": settings, "start": watcher.start(), "frames": frames})
+    name = store.put(model, held_out if plan.symbols else None, replay)
+    store.note_result(plan.digest(root), name)
+    yield {"type": "done", "model": name}
 
 
-def _some(pictures: Labelled) -> Labelled:
-    return pictures.take(np.random.default_rng(0).permutation(len(pictures))[:SCORED])
+def _drawings(symbols: list[Symbol]) -> Labelled:
+    pictures = np.array([each for symbol in symbols for each in symbol.drawings], np.uint8)
+    labels = np.repeat(np.arange(len(symbols)), [len(symbol.drawings) for symbol in symbols])
+    names, shaped = (
+        tuple(each.name for each in symbols),
+        pictures.reshape(-1, *DRAWING.picture_shape),
+    )
+    return Labelled(shaped, labels, names, DRAWING, "drawings").identified()
 
 
 def main(data_folder: str, runs_folder: str) -> None:
@@ -69,20 +64,21 @@ def main(data_folder: str, runs_folder: str) -> None:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.nice(10)
 
-    def say(event: dict[str, Any]) -> None:
+    def say(event: Event) -> None:
         sys.stdout.buffer.write(orjson.dumps(event) + b"\n")
         sys.stdout.flush()
 
-    plan = Plan.model_validate_json(sys.stdin.buffer.read())
+    def end_with_the_server() -> None:
+        os.read(0, 1)  # it holds this pipe open for as long as it lives
+        os._exit(1)
+
+    plan = Plan.model_validate_json(sys.stdin.buffer.readline())
+    threading.Thread(target=end_with_the_server, daemon=True).start()
     try:
-        for event in run(plan, Path(data_folder), Shelf(Path(runs_folder))):
+        for event in events(plan, Path(data_folder), ModelStore(Path(runs_folder))):
             say(event)
     except InputError as error:
-        # Visitors need not learn the names of the server's folders.
-        message = (
-            str(error).replace(runs_folder, "…").replace(data_folder, "the server's data folder")
-        )
-        say({"type": "failed", "message": message})
+        say({"type": "failed", "message": error.public})
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The one description of the HTTP API, from which /docs and the pages' types are made."""

@@ -1,0 +1,173 @@
+"""What the routes of a class take and give. Nothing that a learner sends is free text."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from app.api.changes import Strict
+from app.api.examples import ONE
+from app.api.questions import Pixels, Strokes, example
+from app.api.replies import Reply
+from app.challenges import CHALLENGES
+from app.course import CHAPTERS
+from app.limits import LIMITS
+
+Chapter = Annotated[int, Field(ge=1, le=len(CHAPTERS))]
+Status = Literal["waiting", "shown", "hidden"]
+
+
+class Starting(Strict):
+    model_config = example()
+
+    key: str | None = Field(
+        None,
+        pattern="^[A-Za-z0-9_-]{32,64}$",
+        description="A random key of the sender's own making, so that a retry counts once.",
+    )
+
+
+class Joining(Starting):
+    invitation: str | None = Field(
+        None, pattern="^[A-Za-z0-9_-]{1,32}$", description="From the QR code. It spares any wait."
+    )
+
+
+class Drawing(Strict):
+    model_config = example(label="1", strokes=[[[0.5, 0.2], [0.5, 0.8]]], pixels=ONE)
+
+    label: str = Field(pattern="^[0-9]$", description="The digit that was asked for.")
+    strokes: Strokes
+    pixels: Pixels
+
+    @field_validator("strokes")
+    @classmethod
+    def _not_too_many_points(cls, strokes: Strokes) -> Strokes:
+        if not 0 < sum(map(len, strokes)) <= LIMITS["classPoints"]:
+            raise ValueError(f"a drawing has from 1 to {LIMITS['classPoints']:,} points")
+        return strokes
+
+
+class Progress(Strict):
+    model_config = example(chapter=2, won=["corner"], answers=[[1, 0]])
+
+    chapter: Chapter | None = Field(None, description="The one that they were last in.")
+    won: list[Annotated[str, Field(pattern=f"^({'|'.join(each.id for each in CHALLENGES)})$")]] = (
+        Field([], max_length=len(CHALLENGES), description="Challenges.")
+    )
+    answers: list[
+        Annotated[list[Annotated[int, Field(ge=0, le=99)]], Field(min_length=2, max_length=2)]
+    ] = Field([], max_length=len(CHAPTERS), description="Each a chapter, and the first choice.")
+
+
+class Destination(Strict):
+    address: str = Field(
+        max_length=100_000,
+        pattern=r"^(learn/[0-9]{1,2}|train|evaluate|class)?([?#][!-~]*)?$",
+        description="One of the pages, relative to the first.",
+    )
+    turn: int = Field(ge=0, le=2**53, description="Differs each time that the class is called.")
+
+
+class Arrangements(Strict):
+    """Whatever is left out stays as it is."""
+
+    model_config = example(is_open=True, revealed=[1])
+
+    is_open: bool | None = Field(None, description="To newcomers.")
+    revealed: list[Chapter] | None = Field(None, max_length=len(CHAPTERS))
+    destination: Destination | None = None
+    pairing: str | None = Field(
+        None, pattern="^[0-9]{8}$", description="Lets in the device that shows this number."
+    )
+
+
+class Moderation(Strict):
+    model_config = example(ids=[1], status="shown")
+
+    ids: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field(max_length=10_000)
+    status: Status
+
+
+class Acknowledged(Reply):
+    """Nothing more to say."""
+
+
+class Key(Reply):
+    key: str = Field(description="To send as `Authorization: Bearer KEY`.")
+
+
+class NewClass(Key):
+    code: str
+
+
+class Pairing(Reply):
+    number: str
+    paired: bool
+
+
+class ClassCounts(Reply):
+    learners: int
+    drawings: int = Field(description="All but the hidden ones.")
+    right: int = Field(description="Of those, how many `digits` reads as was asked.")
+
+
+class BeforeAndAfter(Reply):
+    before: float
+    after: float
+    count: int
+
+
+class Trained(Reply):
+    model: str
+    learners: int = Field(description="Whose drawings it learned from.")
+    held_out_learners: int
+    held_out: BeforeAndAfter
+    mnist: BeforeAndAfter
+
+
+class News(Reply):
+    destination: Destination | None
+    model: str | None = Field(description="The one that was trained on the class's drawings.")
+
+
+class OwnDrawings(Reply):
+    labels: list[str]
+
+
+class Spread(Reply):
+    here: int = Field(description="How many learners are in this chapter.")
+    answered: int
+    choices: list[int] | None = Field(description="How many chose each. Null until revealed.")
+
+
+class ClassScore(Reply):
+    model: str
+    title: str
+    mnist: float
+    right: int
+    confusion: list[list[int]]
+
+
+class Listed(Reply):
+    id: int
+    learner: int
+    label: str
+    answers: list[str] = Field(description="Of each model in `scores`.")
+    status: Status
+
+
+class Board(Reply):
+    invitation: str
+    is_open: bool
+    learners: list[int] = Field(description="Each has a number, in the order of joining.")
+    chapters: list[Spread]
+    won: dict[str, int]
+    counted: int = Field(description="The drawings that are not hidden.")
+    scores: list[ClassScore]
+    drawings: list[Listed]
+    trained: Trained | None
+
+
+class Ink(Reply):
+    id: int
+    strokes: list[list[tuple[float, float]]]

@@ -1,0 +1,79 @@
+"""Connecting to SQLite or PostgreSQL, so that either behaves the same."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import URL, Connection, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError
+
+from app.classroom.schema import migrate
+from app.settings import Settings
+from model.errors import InputError
+
+MIGRATION_LOCK = 0xD16175  # any number that no other program uses
+SQLITE_PRAGMAS = (
+    "journal_mode = WAL",  # readers do not wait for writers
+    "synchronous = FULL",  # what is acknowledged is on the disk
+    "foreign_keys = ON",
+    "secure_delete = ON",  # what is deleted is overwritten
+)
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        url = _url(settings)
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        waiting = {"timeout": 10} if self.is_sqlite else {"connect_timeout": 5}
+        try:
+            # Errors must not quote their parameters, which would put keys and drawings in a log.
+            self.engine = create_engine(
+                url, connect_args=waiting, hide_parameters=True, pool_pre_ping=not self.is_sqlite
+            )
+        except ImportError:
+            raise InputError('PostgreSQL needs its driver: pip install ".[postgres]"') from None
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _prepare_sqlite)
+        with self.writing() as connection:
+            if not self.is_sqlite:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
+            migrate(connection)
+
+    def reading(self) -> Connection:
+        return self.engine.connect()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            if self.is_sqlite:  # it has no FOR UPDATE, so a writer locks the file from the start
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def scrub(self) -> None:
+        """SQLite's log would keep what was deleted until it was next used up."""
+        if self.is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _url(settings: Settings) -> URL:
+    if not settings.database:
+        settings.data.mkdir(parents=True, exist_ok=True)
+        if not settings.database_file.exists():
+            settings.database_file.touch(mode=0o600)
+        return URL.create("sqlite", database=str(settings.database_file))
+    try:
+        url = make_url(settings.database.get_secret_value())
+    except (ArgumentError, ValueError):
+        url = URL.create("")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database:
+        return url
+    raise InputError("DIGITLENS_DATABASE must look like postgresql://USER:PASSWORD@HOST/NAME.")
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    connection.isolation_level = None  # we begin transactions ourselves
+    for pragma in SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,115 @@
+"""The way in to the register: off the event loop, opened at first need, and slow to guessers."""
+
+import asyncio
+import hashlib
+import logging
+import socket
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+from cachetools import TTLCache
+
+from app.classroom.rules import RefusedError
+from app.settings import Settings
+from model.errors import InputError
+
+if TYPE_CHECKING:
+    from app.classroom.register import Register
+
+Result = TypeVar("Result")
+
+# Wrong codes from one address: so many are free, and each after that takes its turn in a line.
+FREE_MISSES, SECONDS_EACH, LONGEST_WAIT = 40, 0.25, 8
+ALIVE_FOR = 30  # seconds for which a replica's mark in the shared folder counts
+
+
+class Office:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self._opening = settings, threading.Lock()
+        self._register: Register | None = None
+        self._pool = ThreadPoolExecutor(4)
+        self._lines: TTLCache[str, float] = TTLCache(10_000, 60)  # when each address's line ends
+        place = f"{socket.gethostname()} {settings.database_file.resolve()}"
+        self._mark = (
+            settings.runs_folder / f"replica-{hashlib.sha256(place.encode()).hexdigest()[:32]}"
+        )
+
+    def register(self) -> "Register":
+        from app.classroom.database import Database  # SQLAlchemy is slow to import
+        from app.classroom.register import Register
+
+        with self._opening:
+            self._register = self._register or Register(Database(self.settings))
+            return self._register
+
+    async def ask(
+        self, address: str, work: Callable[["Register"], Result], has_key: bool = True
+    ) -> Result:
+        """Someone who knows only a code waits whether it is right or wrong, so waiting tells them
+        nothing. Only a miss makes the line longer, and nobody with a good key is ever in it."""
+        now = time.monotonic()
+        if not has_key:
+            self._check_line(address, now)
+        try:
+            result = await asyncio.wrap_future(self._pool.submit(self._do, work))
+        except RefusedError as refusal:
+            if refusal.is_guess:
+                self._check_line(address, now)
+                end = max(self._lines.get(address, 0), now - FREE_MISSES * SECONDS_EACH)
+                self._lines[address] = end + SECONDS_EACH
+            if refusal.is_guess or not has_key:
+                await self._wait(address)
+            raise
+        if not has_key:
+            await self._wait(address)
+        return result
+
+    def _check_line(self, address: str, now: float) -> None:
+        if self._lines.get(address, 0) - now > LONGEST_WAIT:
+            raise RefusedError(429, "Too many wrong codes have come from here. Try again shortly.")
+
+    async def _wait(self, address: str) -> None:
+        await asyncio.sleep(max(0, self._lines.get(address, 0) - time.monotonic()))
+
+    def _do(self, work: Callable[["Register"], Result]) -> Result:
+        from sqlalchemy.exc import SQLAlchemyError
+
+        try:
+            return work(self.register())
+        except (SQLAlchemyError, OSError) as error:
+            logging.getLogger("digitlens").warning("Classes: %s", str(error).partition("\n")[0])
+            raise RefusedError(
+                503, "The server's database of classes cannot be used now."
+            ) from None
+
+    def check(self) -> None:
+        """A mistake in the setting stops the server from starting. A database that is only down
+        does not, since all else works without it."""
+        with suppress(RefusedError):
+            self._do(lambda register: None)
+
+    def tidy(self) -> None:
+        if self.settings.database or self.settings.database_file.exists():
+            with suppress(RefusedError, InputError):
+                self._do(lambda register: register.tidy())
+
+    def show_presence(self) -> None:
+        """Replicas that share a folder but not a database would each have half of a class."""
+        if self.settings.runs and not self.settings.database:
+            with suppress(OSError):
+                self._mark.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._mark.touch()
+
+    def refuse_if_split(self) -> None:
+        for mark in self._mark.parent.glob("replica-" + "[0-9a-f]" * 32):
+            with suppress(OSError):
+                if mark != self._mark and time.time() - mark.stat().st_mtime < ALIVE_FOR:
+                    raise RefusedError(409, "Classes on several replicas need DIGITLENS_DATABASE.")
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._mark.unlink()

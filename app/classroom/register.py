@@ -1,0 +1,200 @@
+"""Everything that is done to a class. Each method is one transaction, and safe to repeat."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, Table, bindparam, func, select
+
+from app.classroom import rules
+from app.classroom.database import Database
+from app.classroom.rules import Caller, RefusedError, hashed
+from app.classroom.schema import classes, drawings, learners, teachers
+
+Record = Any  # a row, with its columns as attributes
+
+# Every learner asks this every two seconds, so it is one statement, built once.
+_CLASS_OF = {
+    table: select(classes, table.c.key)
+    .outerjoin(table, (table.c.code == classes.c.code) & (table.c.key == bindparam("key")))
+    .where(classes.c.code == bindparam("code"))
+    for table in (teachers, learners)
+}
+
+
+class Register:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def start(self, key: str) -> str:
+        with self.database.writing() as db:
+            if started := db.scalar(select(teachers.c.code).where(teachers.c.key == hashed(key))):
+                return str(started)
+            if _count(db, classes) >= rules.MOST_CLASSES:
+                raise RefusedError(
+                    429, f"This server has its {rules.MOST_CLASSES} classes already."
+                )
+            while _count(db, classes, code=(code := rules.new_code())):
+                pass
+            invitation = secrets.token_urlsafe(9)
+            db.execute(
+                classes.insert().values(code=code, invitation=invitation, used_at=time.time())
+            )
+            db.execute(teachers.insert().values(code=code, key=hashed(key)))
+            return code
+
+    def is_invited(self, code: str, invitation: str) -> bool:
+        with self.database.reading() as db:
+            return bool(_count(db, classes, code=code, invitation=invitation))
+
+    def join(self, caller: Caller) -> None:
+        with self._changing(caller, None) as (db, found):
+            if _count(db, learners, key=hashed(caller.key), code=caller.code):
+                return
+            if _count(db, learners, key=hashed(caller.key)):
+                raise RefusedError(403, "That key belongs to another class.")
+            if not found.is_open:
+                raise RefusedError(403, "The teacher has closed this class to newcomers.")
+            if _count(db, learners, code=caller.code) >= rules.MOST_LEARNERS:
+                raise RefusedError(403, f"This class is full, at {rules.MOST_LEARNERS} learners.")
+            number = found.joined + 1
+            _update(db, caller.code, joined=number)
+            db.execute(
+                learners.insert().values(key=hashed(caller.key), code=caller.code, number=number)
+            )
+
+    def news(self, caller: Caller) -> Record:
+        with self.database.reading() as db:
+            return _class_for(db, caller, learners)
+
+    def own_labels(self, caller: Caller) -> list[str]:
+        with self.database.reading() as db:
+            _class_for(db, caller, learners)
+            return list(db.scalars(select(drawings.c.label).filter_by(learner=hashed(caller.key))))
+
+    def note_progress(self, caller: Caller, progress: dict[str, Any]) -> None:
+        with self._changing(caller, learners) as (db, _):
+            db.execute(
+                learners.update().filter_by(key=hashed(caller.key)).values(progress=progress)
+            )
+
+    def add_drawing(
+        self, caller: Caller, label: str, strokes: str, pixels: bytes, answers: str
+    ) -> None:
+        digest = hashlib.sha256(f"{label}{strokes}".encode() + pixels).hexdigest()[:32]
+        learner = hashed(caller.key)
+        with self._changing(caller, learners) as (db, _):
+            if _count(db, drawings, learner=learner, digest=digest):
+                return
+            if _count(db, drawings, learner=learner) >= rules.MOST_DRAWINGS:
+                raise RefusedError(413, f"A learner can send {rules.MOST_DRAWINGS} drawings.")
+            content = {"label": label, "strokes": strokes, "pixels": pixels, "answers": answers}
+            db.execute(drawings.insert().values(learner=learner, digest=digest, **content))
+
+    def leave(self, caller: Caller) -> None:
+        with self._changing(caller, learners) as (db, _):
+            db.execute(learners.delete().filter_by(key=hashed(caller.key)))
+        self.database.scrub()
+
+    def pair(self, caller: Caller) -> bool:
+        """Whether this device is now a teacher's: it is if a teacher has just typed its number."""
+        with self._changing(caller, None) as (db, found):
+            if _count(db, teachers, key=hashed(caller.key)):
+                return bool(_count(db, teachers, key=hashed(caller.key), code=caller.code))
+            if (
+                found.pairing != rules.pairing_number(caller.key)
+                or found.pairing_ends < time.time()
+            ):
+                return False
+            if _count(db, teachers, code=caller.code) >= rules.MOST_TEACHERS:
+                raise RefusedError(
+                    403, f"A class can have {rules.MOST_TEACHERS} teachers' devices."
+                )
+            _update(db, caller.code, pairing=None)
+            db.execute(teachers.insert().values(key=hashed(caller.key), code=caller.code))
+            return True
+
+    def overview(
+        self, caller: Caller, *columns: str, after: int = 0, most: int | None = None
+    ) -> tuple[Record, Sequence[Record], Sequence[Record]]:
+        """For a teacher: the class, its learners, and these columns of its drawings."""
+        with self.database.reading() as db:
+            found = _class_for(db, caller, teachers)
+            members = select(learners.c.number, learners.c.progress).filter_by(code=caller.code)
+            drawn = (
+                select(drawings.c.id, learners.c.number, *(drawings.c[name] for name in columns))
+                .join(learners)
+                .where(learners.c.code == caller.code, drawings.c.id > after)
+                .order_by(drawings.c.id)
+                .limit(most)
+            )
+            return found, db.execute(members).all(), db.execute(drawn).all()
+
+    def arrange(self, caller: Caller, **values: Any) -> Record:
+        """Returns the class as it was before."""
+        with self._changing(caller, teachers) as (db, found):
+            if "pairing" in values:
+                values["pairing_ends"] = time.time() + rules.PAIRING_TIME
+            _update(db, caller.code, **values)
+            return found
+
+    def moderate(self, caller: Caller, ids: list[int], status: str) -> None:
+        ours = select(learners.c.key).filter_by(code=caller.code)
+        with self._changing(caller, teachers) as (db, _):
+            chosen = drawings.c.id.in_(ids) & drawings.c.learner.in_(ours)
+            db.execute(drawings.update().where(chosen).values(status=status))
+
+    def remove_learner(self, caller: Caller, number: int) -> None:
+        with self._changing(caller, teachers) as (db, _):
+            db.execute(learners.delete().filter_by(code=caller.code, number=number))
+        self.database.scrub()
+
+    def end(self, caller: Caller) -> Record:
+        with self._changing(caller, teachers) as (db, found):
+            db.execute(classes.delete().filter_by(code=caller.code))
+        self.database.scrub()
+        return found
+
+    def tidy(self) -> None:
+        with self.database.writing() as db:
+            ended = db.execute(
+                classes.delete().where(classes.c.used_at < time.time() - rules.LIFETIME)
+            )
+        if ended.rowcount:
+            self.database.scrub()
+
+    @contextmanager
+    def _changing(self, caller: Caller, role: Table | None) -> Iterator[tuple[Connection, Record]]:
+        """Changes to one class take turns, so a limit that was checked still holds. Only a change
+        by a member counts as use: a board that is left open does not keep a class alive."""
+        with self.database.writing() as db:
+            db.execute(select(classes.c.code).filter_by(code=caller.code).with_for_update())
+            found = _class_for(db, caller, role)
+            if role is not None:
+                _update(db, caller.code)
+            yield db, found
+
+
+def _class_for(db: Connection, caller: Caller, role: Table | None) -> Record:
+    """The caller's class, if their key has that role in it."""
+    statement = _CLASS_OF[learners if role is None else role]
+    found = db.execute(statement, {"code": caller.code, "key": hashed(caller.key)}).first()
+    if not found or found.used_at < time.time() - rules.LIFETIME:
+        raise RefusedError(
+            404, "There is no class with that code. It may have ended.", is_guess=True
+        )
+    if role is not None and not found.key:
+        who = "its teacher's" if role is teachers else "in this class"
+        raise RefusedError(403, f"That key is not {who}.", is_guess=True)
+    return found
+
+
+def _count(db: Connection, table: Table, **equal: object) -> int:
+    return db.scalar(select(func.count()).select_from(table).filter_by(**equal)) or 0
+
+
+def _update(db: Connection, code: str, **values: Any) -> None:
+    db.execute(classes.update().filter_by(code=code).values(used_at=time.time(), **values))

@@ -1,0 +1,93 @@
+"""The database's tables, and the steps that bring an older one up to them."""
+
+from collections.abc import Callable
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Connection,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    func,
+    select,
+)
+
+from model.errors import InputError
+
+metadata = MetaData()
+
+
+def _belonging_to(name: str, owner: str) -> Column[str]:
+    return Column(name, ForeignKey(owner, ondelete="CASCADE"), nullable=False, index=True)
+
+
+versions = Table("digitlens_versions", metadata, Column("version", Integer, primary_key=True))
+classes = Table(
+    "digitlens_classes",
+    metadata,
+    Column("code", String(12), primary_key=True),
+    Column("invitation", String(32), nullable=False),  # in the QR code; it spares the wait
+    Column("used_at", Double, nullable=False),
+    Column("is_open", Boolean, nullable=False, default=True),
+    Column("joined", Integer, nullable=False, default=0),  # ever, so that no number is used again
+    Column("revealed", JSON, nullable=False, default=[]),
+    Column("destination", JSON),
+    Column("pairing", String(8)),
+    Column("pairing_ends", Double, nullable=False, default=0),
+    Column("trained", JSON),
+)
+# Only a key's SHA-256 is stored.
+teachers = Table(
+    "digitlens_teachers",
+    metadata,
+    Column("key", String(64), primary_key=True),
+    _belonging_to("code", "digitlens_classes.code"),
+)
+learners = Table(
+    "digitlens_learners",
+    metadata,
+    Column("key", String(64), primary_key=True),
+    _belonging_to("code", "digitlens_classes.code"),
+    Column("number", Integer, nullable=False),
+    Column("progress", JSON, nullable=False, default={}),
+)
+drawings = Table(
+    "digitlens_drawings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _belonging_to("learner", "digitlens_learners.key"),
+    Column("digest", String(32), nullable=False),
+    Column("label", String(1), nullable=False),
+    Column("answers", String(8), nullable=False),  # a character for each digit model
+    Column("status", String(8), nullable=False, default="waiting"),
+    Column("strokes", Text, nullable=False),
+    Column("pixels", LargeBinary, nullable=False),
+    UniqueConstraint("learner", "digest"),  # so a retry counts nothing twice
+    sqlite_autoincrement=True,
+)
+
+# A new database is made as above. Each step here takes an older one to the next version.
+MIGRATIONS: list[Callable[[Connection], None]] = []
+
+
+def migrate(connection: Connection) -> None:
+    latest = 1 + len(MIGRATIONS)
+    versions.create(connection, checkfirst=True)
+    found = connection.scalar(select(func.max(versions.c.version)))
+    if found is None:
+        metadata.create_all(connection)
+    elif found > latest:
+        raise InputError(f"The database of classes has version {found}, from a newer Digitlens.")
+    else:
+        for step in MIGRATIONS[found - 1 :]:
+            step(connection)
+    if found != latest:
+        connection.execute(versions.insert().values(version=latest))

@@ -1,0 +1,71 @@
+"""What a learner in a class can do. They are never shown anyone else's work."""
+
+from typing import Annotated
+
+import numpy as np
+import orjson
+from fastapi import Depends, Request
+
+from app.api import classroom as api
+from app.api.packing import picture_from
+from app.classroom.rules import Caller, new_key
+from app.http import Json, catalog
+from app.routes.classroom import Code, ask, class_router, keyed
+from app.shipped import DIGIT_MODELS
+from model.errors import InputError
+from model.inputs import DRAWING
+
+Learner = Annotated[Caller, Depends(keyed("LEARNER_KEY", "The key from joining."))]
+
+router = class_router()
+
+
+@router.post("/classes/{code}/learners", response_model=api.Key)
+async def join(code: Code, body: api.Joining, request: Request) -> Json:
+    """Joins a class. After many wrong codes from one address, tries from there wait their turn."""
+    key, invitation = body.key or new_key(), body.invitation
+    invited = bool(invitation and await ask(request, lambda r: r.is_invited(code, invitation)))
+    await ask(request, lambda register: register.join(Caller(code, key)), has_key=invited)
+    return Json({"key": key})
+
+
+@router.get("/classes/{code}/me", response_model=api.News)
+async def news(learner: Learner, request: Request) -> Json:
+    """Gives where the teacher has called the class to, and the class's own model."""
+    found = await ask(request, lambda register: register.news(learner))
+    return Json({"destination": found.destination, "model": (found.trained or {}).get("model")})
+
+
+@router.put("/classes/{code}/me", response_model=api.Acknowledged)
+async def note_progress(learner: Learner, progress: api.Progress, request: Request) -> Json:
+    """Says where this learner has got to."""
+    await ask(request, lambda register: register.note_progress(learner, progress.model_dump()))
+    return Json({})
+
+
+@router.post("/classes/{code}/drawings", response_model=api.Acknowledged)
+async def add_drawing(learner: Learner, drawing: api.Drawing, request: Request) -> Json:
+    """Sends a drawing. The same one sent again counts once."""
+    pixels = np.round(picture_from(drawing.pixels, DRAWING)).astype(np.uint8)
+    if not pixels.any():
+        raise InputError("pixels: there is no ink.")
+    answers = "".join(
+        catalog(request)[name].model.read(pixels).label or "" for name in DIGIT_MODELS
+    )
+    strokes = orjson.dumps([np.round(each, 4).tolist() for each in drawing.strokes]).decode()
+    content = (drawing.label, strokes, pixels.tobytes(), answers)
+    await ask(request, lambda register: register.add_drawing(learner, *content))
+    return Json({})
+
+
+@router.get("/classes/{code}/me/drawings", response_model=api.OwnDrawings)
+async def own_drawings(learner: Learner, request: Request) -> Json:
+    """Gives the digits that this learner has sent."""
+    return Json({"labels": await ask(request, lambda register: register.own_labels(learner))})
+
+
+@router.delete("/classes/{code}/me", response_model=api.Acknowledged)
+async def leave(learner: Learner, request: Request) -> Json:
+    """Leaves the class, which deletes all that this learner sent."""
+    await ask(request, lambda register: register.leave(learner))
+    return Json({})

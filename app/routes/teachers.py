@@ -1,0 +1,178 @@
+"""What the teacher of a class can do."""
+
+import asyncio
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+import orjson
+from fastapi import Depends, Path, Query, Request, Response
+
+from app.api import classroom as api
+from app.catalog import Catalog
+from app.classroom import board, rules
+from app.classroom.rules import Caller
+from app.http import Json, catalog, refuse_other_sites, responses
+from app.routes.classroom import ask, class_router, keyed, office
+from app.shipped import DIGIT_MODELS
+from app.test_sets import public_part
+from app.variants import HEAVY
+from model.data.labelled import Labelled
+from model.data.sets import DIGITS, MNIST, SAMPLES
+from model.evaluation import evaluate
+from model.inputs import DRAWING
+
+Teacher = Annotated[Caller, Depends(keyed("TEACHER_KEY", "The key from starting the class."))]
+
+INKS_AT_ONCE = 300
+
+router = class_router()
+
+
+class Zip(Response):
+    media_type = "application/zip"
+
+
+class Csv(Response):
+    media_type = "text/csv"
+
+
+@router.post(
+    "/classes",
+    response_model=api.NewClass,
+    responses=responses(409),
+    dependencies=[Depends(refuse_other_sites)],
+)
+async def start(body: api.Starting, request: Request) -> Json:
+    """Starts a class, and gives its code and the teacher's key."""
+    office(request).refuse_if_split()
+    key = body.key or rules.new_key()
+    return Json({"code": await ask(request, lambda register: register.start(key)), "key": key})
+
+
+@router.get("/classes/{code}", response_model=api.ClassCounts)
+async def counts(teacher: Teacher, request: Request) -> Json:
+    """Gives three counts."""
+    _, learners, drawings = await ask(request, lambda r: r.overview(teacher, *board.COLUMNS))
+    drawings, place = board.counted(drawings), DIGIT_MODELS.index("digits")
+    right = sum(each.answers[place] == each.label for each in drawings)
+    return Json({"learners": len(learners), "drawings": len(drawings), "right": right})
+
+
+@router.get("/classes/{code}/board", response_model=api.Board)
+async def whole_board(teacher: Teacher, request: Request) -> Json:
+    """Gives all that the board shows, but for the drawings' ink."""
+    records = await ask(request, lambda register: register.overview(teacher, *board.COLUMNS))
+    return Json(board.board(*records, catalog(request)))
+
+
+@router.get("/classes/{code}/drawings", response_model=list[api.Ink])
+async def inks(
+    teacher: Teacher,
+    request: Request,
+    after: Annotated[int, Query(ge=0, lt=2**31, description="Only those with a higher id.")] = 0,
+) -> Json:
+    """Gives the strokes of the next 300 drawings."""
+    _, _, drawings = await ask(
+        request, lambda r: r.overview(teacher, "strokes", after=after, most=INKS_AT_ONCE)
+    )
+    return Json([{"id": each.id, "strokes": orjson.Fragment(each.strokes)} for each in drawings])
+
+
+@router.patch("/classes/{code}", response_model=api.Acknowledged)
+async def arrange(teacher: Teacher, wanted: api.Arrangements, request: Request) -> Json:
+    """Opens or closes the door, reveals answers, calls the class to a page, or lets a device in."""
+    await ask(request, lambda r: r.arrange(teacher, **wanted.model_dump(exclude_none=True)))
+    return Json({})
+
+
+@router.post("/classes/{code}/pairing", response_model=api.Pairing)
+async def pair(device: Teacher, request: Request) -> Json:
+    """For a second device, with a random key of its own making. Gives a number to show. Once the
+    teacher has sent that as `pairing`, asking again makes the key a teacher's."""
+    paired = await ask(request, lambda register: register.pair(device), has_key=False)
+    return Json({"number": rules.pairing_number(device.key), "paired": paired})
+
+
+@router.patch("/classes/{code}/drawings", response_model=api.Acknowledged)
+async def moderate(teacher: Teacher, wanted: api.Moderation, request: Request) -> Json:
+    """Lets drawings onto the wall, or hides them. A hidden one counts for nothing."""
+    await ask(request, lambda register: register.moderate(teacher, wanted.ids, wanted.status))
+    return Json({})
+
+
+@router.post("/classes/{code}/training", response_model=api.Trained)
+async def train(teacher: Teacher, request: Request) -> Json:
+    """Fine-tunes `digits` on the drawings of three learners in four, and tests it on the rest."""
+    _, _, drawings = await ask(request, lambda r: r.overview(teacher, "label", "status", "pixels"))
+    models = catalog(request)
+    trained = await asyncio.wrap_future(HEAVY.submit(_train, board.counted(drawings), models))
+    try:
+        before = await ask(request, lambda register: register.arrange(teacher, trained=trained))
+    except rules.RefusedError:
+        models.store.remove(trained["model"])
+        raise
+    if before.trained:
+        models.store.remove(before.trained["model"])
+    return Json(trained)
+
+
+def _train(drawings: board.Records, models: Catalog) -> dict[str, Any]:
+    from model.training import adapting  # brings in OpenCV
+
+    pictures = np.frombuffer(b"".join(each.pixels for each in drawings), np.uint8)
+    labels, writers = (
+        np.array([int(getattr(each, name)) for each in drawings], np.intp)
+        for name in ("label", "number")
+    )
+    ours = Labelled(pictures.reshape(-1, *DRAWING.picture_shape), labels, DIGITS, DRAWING, "")
+    training, tests, held_out = adapting.by_writer(ours.identified(), writers)
+    before = models["digits"].model
+    after = adapting.adapted(before, training, public_part(MNIST.name, SAMPLES, "train"))
+    mnist = public_part(MNIST.name, SAMPLES, "test")
+    figures = {
+        name: {
+            "before": evaluate(before, data).accuracy,
+            "after": evaluate(after, data).accuracy,
+            "count": len(data),
+        }
+        for name, data in (("held_out", tests), ("mnist", mnist))
+    }
+    name = models.store.put(replace(after, note="It is digits, fine-tuned on a class's drawings."))
+    return {
+        "model": name,
+        "learners": len({*writers}) - held_out,
+        "held_out_learners": held_out,
+    } | figures
+
+
+@router.get("/classes/{code}/drawings.zip", response_class=Zip)
+async def download_drawings(teacher: Teacher, request: Request) -> Response:
+    """Gives the drawings that are not hidden, in a form that `digitlens train --data` reads."""
+    _, _, drawings = await ask(request, lambda r: r.overview(teacher, "label", "status", "pixels"))
+    return Zip(await asyncio.to_thread(board.as_zip, drawings))
+
+
+@router.get("/classes/{code}/tallies.csv", response_class=Csv)
+async def download_tallies(teacher: Teacher, request: Request) -> Response:
+    """Gives the board's counts, for a spreadsheet."""
+    records = await ask(request, lambda register: register.overview(teacher, *board.COLUMNS))
+    return Csv(board.tallies(board.board(*records, catalog(request)), records[1]))
+
+
+@router.delete("/classes/{code}/learners/{number}", response_model=api.Acknowledged)
+async def remove_learner(
+    teacher: Teacher, number: Annotated[int, Path(ge=1, lt=2**31, examples=[1])], request: Request
+) -> Json:
+    """Removes a learner, with all their drawings."""
+    await ask(request, lambda register: register.remove_learner(teacher, number))
+    return Json({})
+
+
+@router.delete("/classes/{code}", response_model=api.Acknowledged)
+async def end(teacher: Teacher, request: Request) -> Json:
+    """Ends the class, which deletes it with its drawings and its model."""
+    found = await ask(request, lambda register: register.end(teacher))
+    if found.trained:
+        catalog(request).store.remove(found.trained["model"])
+    return Json({})

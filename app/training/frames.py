@@ -1,0 +1,94 @@
+"""What the Train page is shown of a run. app/api/events.py describes it."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from app.api.packing import packed, weight_pictures
+from model.arrays import Indices, Mask
+from model.data.labelled import Labelled
+from model.evaluation import evaluate
+from model.explanation import first_layer_weights
+from model.training.recipes import OWN
+from model.training.run import Run
+
+Event = dict[str, Any]
+
+FRAMES = 32
+WATCHED = 20  # held-out pictures whose answers the page shows
+SCORED = 1000  # pictures behind each point of a curve
+WAKERS = 256  # a neuron that none of so many pictures wakes is called dead
+NEURONS, OF_BATCH = 24, 6
+
+
+class Watcher:
+    def __init__(self, run: Run, held_out: Labelled, groups: dict[str, Mask]) -> None:
+        chosen = _some(held_out)
+        self.run, self.seen = run, run.data.take(_some(run.data))
+        self.unseen = held_out.take(chosen)
+        self.groups = {name: mask[chosen] for name, mask in groups.items() if mask[chosen].any()}
+
+    def start(self) -> Event:
+        model = self.run.model
+        return {
+            "type": "start",
+            "shared": False,
+            "of_symbols": self.run.recipe.data == OWN,
+            "steps": self.run.total_steps,
+            "batch_size": min(self.run.recipe.batch_size, len(self.run.data)),
+            "labels": model.labels,
+            "shape": model.kind.shape,
+            "counts": {"training": len(self.run.data), "held_out": len(self.unseen)},
+            "watched": [packed(picture) for picture in self.unseen.pictures[:WATCHED]],
+            "truths": self.unseen.labels[:WATCHED].tolist(),
+            "groups": list(self.groups),
+        }
+
+    def frames(self) -> Iterator[Event]:
+        """Trains. Most of the change comes early, so most of the frames do."""
+        shown = {0, *np.geomspace(1, self.run.total_steps, FRAMES + 2).round().tolist()}
+        for step, _ in enumerate(chain([0.0], self.run.steps(threads=1))):
+            if step in shown:
+                yield self._frame(step)
+
+    def scores(self) -> dict[str, dict[str, float]]:
+        return {self.unseen.title: evaluate(self.run.model, self.unseen).score()}
+
+    def _frame(self, step: int) -> Event:
+        model = self.run.model
+        seen, unseen = evaluate(model, self.seen), evaluate(model, self.unseen)
+        right = unseen.answers == self.unseen.labels
+        x = model.kind.to_network(self.seen.pictures[:WAKERS])
+        first = model.network.forward(x)[model.network.stages[0].last].output[:NEURONS]
+        return {
+            "type": "frame",
+            "step": step,
+            "training": seen.accuracy,
+            "held_out": unseen.accuracy,
+            "training_loss": seen.loss,
+            "held_out_loss": unseen.loss,
+            "groups": [float(right[members].mean()) for members in self.groups.values()],
+            "answers": unseen.answers[:WATCHED].tolist(),
+            "batch": self._batch(),
+            "first_layer": weight_pictures(first_layer_weights(model, NEURONS)),
+            "dead": [not each.any() for each in first],
+        }
+
+    def _batch(self) -> list[Event]:
+        if not self.run.batch:
+            return []
+        x, targets = (each[..., :OF_BATCH] for each in self.run.batch)
+        pictures = self.run.model.kind.from_network(x)
+        answers = self.run.model.network.output(x).argmax(axis=0).tolist()
+        return [
+            {"pixels": packed(picture), "label": label, "answer": answer}
+            for picture, label, answer in zip(
+                pictures, targets.argmax(axis=0).tolist(), answers, strict=True
+            )
+        ]
+
+
+def _some(pictures: Labelled) -> Indices:
+    return np.random.default_rng(0).permutation(len(pictures))[:SCORED]
