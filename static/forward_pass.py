@@ -1,7 +1,9 @@
-import numpy as np
-from safetensors.numpy import load_file
+from urllib.request import urlopen
 
-w = load_file("weights/digits.safetensors")
+import numpy as np
+from safetensors.numpy import load
+
+w = load(urlopen("http://127.0.0.1:8000/api/models/digits/weights").read())
 
 
 def softmax(logits):

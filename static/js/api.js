@@ -1,138 +1,83 @@
-// All traffic with the server. Addresses are relative, so the pages work under any sub-path.
+// The server's routes. lib/wire.d.ts has what they take and give.
 
-/** @import { Evaluation, Model, Neuron, Reading, Result, Sample, TestPicture, TrainingEvent, Unit, Upload, Verdict } from "./lib/types.js" */
-/** @typedef {(share: number) => void} Progress */
+/** @import { Options } from "./connection.js" */
+/** @import { Neuron, Variant } from "./lib/types.js" */
+/** @import * as wire from "./lib/wire.js" */
+import { ask, ROOT } from "./connection.js";
 
-const PATIENCE = 10_000;
-const GATEWAY_ERRORS = [502, 503, 504]; // a proxy is there, but no server behind it
+const SLOWEST_UPLOAD = 100; // bytes a millisecond, below which it is tried afresh
 
-/** Fires "lost" when the server cannot be reached, and "found" whenever it answers. */
-export const connection = new EventTarget();
+/** @param {string} model */
+const at = (model) => `api/models/${encodeURIComponent(model)}`;
 
-/** @param {object} body @returns {RequestInit} */
-function post(body) {
-  const headers = { "Content-Type": "application/json" };
-  return { method: "POST", headers, body: JSON.stringify(body) };
-}
-
-/** The server's reason for refusing, as an error. @param {Response} response */
-async function refusal(response) {
-  const body = await response.json().catch(() => null);
-  return new Error(
-    body?.detail ?? `The server refused: ${response.status} ${response.statusText}.`,
+/** @param {Record<string, unknown>} fields Those that are null are left out. */
+const query = (fields) =>
+  new URLSearchParams(
+    Object.entries(fields).flatMap(([name, value]) => (value == null ? [] : [[name, `${value}`]])),
   );
-}
 
-/**
- * Asks until there is an answer: through a lost connection, and through "202, still working".
- * @param {string} path
- * @param {() => RequestInit} [options] Called for each try, so that a retry sends the newest data.
- * @param {Progress} [onProgress]
- */
-async function ask(path, options, onProgress) {
-  for (let failures = 0; ; ) {
-    const init = { signal: AbortSignal.timeout(PATIENCE), ...options?.() };
-    let response, body;
-    try {
-      response = await fetch(`api/${path}`, init);
-      body = response.ok ? await response.json() : null;
-    } catch {
-      response = null;
-    }
-    if (!response || GATEWAY_ERRORS.includes(response.status)) {
-      // The first retry is at once and silent: another replica may be there to take it.
-      if (failures++) {
-        connection.dispatchEvent(new Event("lost"));
-        await new Promise((resolve) => setTimeout(resolve, 700));
-      }
-      continue;
-    }
-    connection.dispatchEvent(new Event("found"));
-    if (!response.ok) throw await refusal(response);
-    if (response.status !== 202) return body;
-    onProgress?.(body.progress);
-  }
-}
+/** @param {Variant} variant @param {string} path @param {Options} [options] */
+const about = ({ model, changes }, path, options) =>
+  ask(at(model) + path, changes?.length ? { changes } : undefined, options);
 
-/**
- * Makes a task run one at a time. Calls that come meanwhile become one more run afterwards, so the
- * last run always sees the newest state.
- * @param {() => Promise<void>} task
- */
-export function oneAtATime(task) {
-  let [running, wanted] = [false, false];
-  return async function run() {
-    wanted = running;
-    if (running) return;
-    running = true;
-    try {
-      await task();
-    } finally {
-      running = false;
-      if (wanted) run();
-    }
-  };
-}
+/** @param {Blob} file @param {Options} [options] @returns {Options} */
+const patiently = (file, options) => ({ ...options, patience: 8000 + file.size / SLOWEST_UPLOAD });
 
 /** @param {string} model */
-const at = (model) => `models/${encodeURIComponent(model)}`;
+export const weightsUrl = (model) => new URL(`${at(model)}/weights`, ROOT).href;
 
-/** @param {string} model @returns {Promise<Model>} */
-export const describe = (model) => ask(at(model));
+/** @type {(variant: Variant, options?: Options) => Promise<wire.Model>} */
+export const describe = (variant, options) => about(variant, "", options);
 
-/** @param {string} model */
-export const weightsUrl = (model) => `api/${at(model)}/weights`;
+/** @type {(variant: Variant, position: number, order: string, options?: Options) => Promise<wire.Sample>} */
+export const sample = (variant, position, order, options) =>
+  about(variant, `/samples/${position}?order=${order}`, options);
 
-/** @param {() => object} question @returns {Promise<Reading>} */
-export const predict = (question) => ask("predict", () => post(question()));
+/** @type {(variant: Variant, neuron: Neuron, options?: Options) => Promise<wire.TestPicture[]>} */
+export const topExamples = (variant, { layer, index }, options) =>
+  about(variant, `/layers/${layer}/neurons/${index}/favourites`, options);
 
-/** @param {string} model @param {Blob} file @returns {Promise<Upload>} */
-export async function predictPicture(model, file) {
-  // Not retried: a large file on poor Wi-Fi is the learner's to send again.
-  const path = `api/predict/image?${new URLSearchParams({ model })}`;
-  const response = await fetch(path, { method: "POST", body: file }).catch(() => {
-    throw new Error("The picture could not be sent. Check the connection, and try again.");
-  });
-  if (!response.ok) throw await refusal(response);
-  return response.json();
+/** @type {(variant: Variant, options?: Options) => Promise<wire.Evaluation>} */
+export const evaluation = (variant, options) => about(variant, "/evaluation", options);
+
+/** @type {(variant: Variant, which: Record<string, number | null>, options?: Options) => Promise<wire.Results>} */
+export const results = (variant, which, options) =>
+  about(variant, `/results?${query(which)}`, options);
+
+/** @type {(variant: Variant, options?: Options) => Promise<wire.LayerMaps>} */
+export const maps = (variant, options) => about(variant, "/map", options);
+
+/** @type {(model: string, options?: Options) => Promise<wire.Replay>} */
+export const replay = (model, options) => about({ model }, "/run", options);
+
+/** @type {(question: wire.PredictQuestion, options?: Options) => Promise<wire.Prediction>} */
+export const predict = (question, options) => ask("api/predict", question, options);
+
+/** @type {(model: string, file: Blob, options?: Options) => Promise<wire.PicturePrediction>} */
+export const predictPicture = (model, file, options) =>
+  ask(`api/predict/image?${query({ model })}`, file, patiently(file, options));
+
+/** @type {(file: File, data?: File) => Promise<wire.ModelSummary>} */
+export function uploadModel(file, data) {
+  const body = new Blob(data ? [file, data] : [file]);
+  const path = `api/models?${query({ name: file.name.slice(-100), data_bytes: data?.size })}`;
+  return ask(path, body, { patience: 60_000 + body.size / SLOWEST_UPLOAD });
 }
 
-/** @param {object} attempt @returns {Promise<Verdict>} */
-export const judge = (attempt) => ask("challenges", () => post(attempt));
+/** @type {(question: wire.ChallengeQuestion) => Promise<wire.Verdict>} */
+export const judge = (question) => ask("api/challenges", question);
 
-/** @param {string} model @param {number} position @param {string} order @returns {Promise<Sample>} */
-export const sample = (model, position, order) =>
-  ask(`${at(model)}/samples/${position}?order=${order}`);
+/** @type {(question: wire.AccuracyQuestion, options?: Options) => Promise<wire.Accuracy>} */
+export const accuracy = (question, options) => ask("api/accuracy", question, options);
 
-/** @param {string} model @param {Neuron} neuron @returns {Promise<TestPicture[]>} */
-export const favourites = (model, { layer, index }) =>
-  ask(`${at(model)}/layers/${layer}/neurons/${index}/favourites`);
+/** @type {(question: wire.LearnQuestion) => Promise<wire.Losses>} */
+export const learn = (question) => ask("api/learn", question);
 
-/** @param {string} model @param {Unit[]} off @returns {Promise<{ before: number, after: number, count: number }>} */
-export const accuracy = (model, off) => ask("accuracy", () => post({ model, off }));
+/** @type {(question: wire.RatesQuestion, options?: Options) => Promise<wire.RateLosses>} */
+export const rates = (question, options) => ask("api/learn/rates", question, options);
 
-/** @param {string} model @param {Progress} onProgress @returns {Promise<Evaluation>} */
-export const evaluation = (model, onProgress) =>
-  ask(`${at(model)}/evaluation`, undefined, onProgress);
+/** @type {(question: wire.FoolQuestion, options?: Options) => Promise<wire.Fooled>} */
+export const fool = (question, options) => ask("api/fool", question, options);
 
-/**
- * @param {string} model @param {{ start: number, size: number, truth?: number, answer?: number }} which
- * @returns {Promise<{ count: number, results: Result[] }>}
- */
-export function results(model, which) {
-  const query = new URLSearchParams(Object.entries(which).map(([key, value]) => [key, `${value}`]));
-  return ask(`${at(model)}/results?${query}`);
-}
-
-/** @param {object} plan @param {AbortSignal} signal @returns {AsyncGenerator<TrainingEvent>} */
-export async function* train(plan, signal) {
-  const response = await fetch("api/train", { ...post(plan), signal });
-  if (!response.ok || !response.body) throw await refusal(response);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const events = (unfinished + chunk.value).split("\n\n");
-    unfinished = events.pop() ?? "";
-    for (const event of events) yield JSON.parse(event.slice("data: ".length));
-  }
-}
+/** @type {(question: wire.DetectorQuestion, options?: Options) => Promise<wire.Detectors>} */
+export const detector = (question, options) => ask("api/detector", question, options);

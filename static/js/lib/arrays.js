@@ -31,3 +31,8 @@ export function ranking(values) {
 export function unpack(base64) {
   return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 }
+
+/** @param {ArrayLike<number>} bytes */
+export function pack(bytes) {
+  return btoa(String.fromCharCode(...Array.from(bytes)));
+}

@@ -2,9 +2,8 @@
 // "1.<stroke>.<stroke>.<check>": the version, two characters per coordinate, and a checksum.
 
 /** @import { Point, Stroke } from "./types.js" */
+import { LIMITS } from "./limits.js";
 
-export const MOST_POINTS = 20_000;
-export const MOST_STROKES = 1000;
 const VERSION = "1";
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const STEPS = 4000;
@@ -33,7 +32,7 @@ export function encode(strokes) {
 export function decode(code) {
   const cut = code.lastIndexOf(".");
   const body = code.slice(0, cut);
-  if (body.length > 5 * MOST_POINTS || code.slice(cut + 1) !== checksum(body)) return null;
+  if (body.length > 5 * LIMITS.points || code.slice(cut + 1) !== checksum(body)) return null;
   const [version, ...texts] = body.split(".");
   if (version !== VERSION || !texts.every((text) => /^([\w-]{4})+$/.test(text))) return null;
 

@@ -1,15 +1,18 @@
 // Numbers and names as people read them.
 
-/** @import { Model, Neuron } from "./types.js" */
+/** @import { Neuron } from "./types.js" */
+/** @import { Model } from "./wire.js" */
 
 /**
- * Rounded, but never up to a challenge's threshold or to certainty. app/percent.py does the same.
+ * Rounded, but never up to a challenge's threshold, nor to certainty either way.
+ * app/percent.py does the same.
  * @param {number} probability
  */
 export function percent(probability) {
   const rounded = Math.round(100 * probability);
-  const flatters = rounded === 100 || ([80, 90].includes(rounded) && 100 * probability <= rounded);
-  return `${rounded - Number(flatters)}%`;
+  if (rounded === 100) return ">99%";
+  if (rounded === 0 && probability > 0) return "<1%";
+  return `${rounded - Number([80, 90].includes(rounded) && 100 * probability <= rounded)}%`;
 }
 
 /** A measured share, which is 100% only if it truly is. @param {number} value */
@@ -27,6 +30,25 @@ export function decimal(value, decimals = 2) {
 export function signed(value) {
   const text = decimal(value);
   return text.startsWith("−") ? text : `+${text}`;
+}
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/** A number of any size, to a few figures. @param {number} value */
+export function figures(value, count = 3) {
+  if (!value || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6)) {
+    return `${Number(value.toPrecision(count))}`.replace("-", "−");
+  }
+  const [digits, power] = value.toExponential(Math.min(2, count - 1)).split("e");
+  const raised = `${Number(power)}`
+    .replace("-", "⁻")
+    .replace(/\d/g, (d) => SUPERSCRIPTS[Number(d)]);
+  return `${digits.replace("-", "−")}×10${raised}`;
+}
+
+/** @param {number} number @param {string} thing */
+export function several(number, thing) {
+  return `${count(number)} ${thing}${number === 1 ? "" : "s"}`;
 }
 
 /** @param {number} value */

@@ -41,3 +41,37 @@ export class Grid {
 export function within(position, length) {
   return Math.min(length - 1, Math.max(0, position));
 }
+
+/** Where each value of a vector or a stack of maps lies, when it is painted at a pixel each. */
+export class Tiling {
+  /** @param {number[]} shape @param {number} across How many maps go in a row. */
+  constructor(shape, across = new Grid(shape[0], 1, 1.01, 1, 0.7).columns) {
+    this.tiles = shape[0];
+    this.rows = shape[1] ?? 1;
+    this.columns = shape[2] ?? 1;
+    this.across = across;
+    this.gap = this.rows > 1 ? 1 : 0;
+    this.width = across * (this.columns + this.gap) - this.gap;
+    this.height = Math.ceil(this.tiles / across) * (this.rows + this.gap) - this.gap;
+  }
+
+  /** @param {number} index @returns {[x: number, y: number]} */
+  place(index) {
+    const { rows, columns, gap, across } = this;
+    const tile = Math.floor(index / (rows * columns));
+    return [
+      (tile % across) * (columns + gap) + (index % columns),
+      Math.floor(tile / across) * (rows + gap) + (Math.floor(index / columns) % rows),
+    ];
+  }
+
+  /** @param {number} x @param {number} y */
+  nearest(x, y) {
+    const { rows, columns, gap, across } = this;
+    const [column, row] = [within(Math.floor(x), this.width), within(Math.floor(y), this.height)];
+    const tile = Math.floor(row / (rows + gap)) * across + Math.floor(column / (columns + gap));
+    const cell =
+      within(row % (rows + gap), rows) * columns + within(column % (columns + gap), columns);
+    return within(tile, this.tiles) * rows * columns + cell;
+  }
+}

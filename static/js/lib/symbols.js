@@ -2,8 +2,10 @@
 
 /** @import { OwnSymbol } from "./types.js" */
 import { decode } from "./drawing-code.js";
+import { LIMITS } from "./limits.js";
 
-export const LIMITS = { symbols: 10, drawings: 100, fewest: 3, name: 24 };
+/** What a newcomer's list starts with. @returns {OwnSymbol[]} */
+export const starters = () => ["circle", "star"].map((name) => ({ name, drawings: [] }));
 const VERSION = 1;
 
 /** @param {OwnSymbol[]} symbols */
@@ -34,11 +36,23 @@ export function fromDocument(document) {
  * @throws {Error} If together they are past a limit.
  */
 export function merge(ours, theirs) {
-  const merged = structuredClone(ours.filter((symbol) => symbol.drawings.length));
+  const isUntouched = JSON.stringify(ours) === JSON.stringify(starters());
+  const merged = structuredClone(isUntouched ? [] : ours);
+  const unmatched = new Set(merged);
   for (const { name, drawings } of theirs) {
-    const same = merged.find((symbol) => name && symbol.name === name);
+    // A symbol is known by its name or by a drawing. Each of ours answers to one of theirs.
+    const same = [...unmatched].find((symbol) =>
+      name && symbol.name
+        ? symbol.name === name
+        : drawings.some((code) => symbol.drawings.includes(code)) ||
+          !(name || symbol.name || drawings.length || symbol.drawings.length),
+    );
+    if (same) {
+      unmatched.delete(same);
+      same.name ||= name.slice(0, LIMITS.nameLength);
+    }
     if (same) same.drawings.push(...drawings.filter((code) => !same.drawings.includes(code)));
-    else merged.push({ name: name.slice(0, LIMITS.name), drawings: [...drawings] });
+    else merged.push({ name: name.slice(0, LIMITS.nameLength), drawings: [...drawings] });
   }
   if (
     merged.length > LIMITS.symbols ||
@@ -57,6 +71,8 @@ export function whatIsMissing(symbols) {
   if (symbols.length < 2) return "Draw at least two different symbols first.";
   if (names.includes("")) return "Give every symbol a name.";
   if (new Set(names).size < names.length) return "Two symbols have the same name.";
-  const short = symbols.find((symbol) => symbol.drawings.length < LIMITS.fewest);
-  return short ? `Draw “${short.name}” at least ${LIMITS.fewest} times. Ten is better.` : null;
+  const short = symbols.find((symbol) => symbol.drawings.length < LIMITS.fewestDrawings);
+  return short
+    ? `Draw “${short.name}” at least ${LIMITS.fewestDrawings} times. Ten is better.`
+    : null;
 }

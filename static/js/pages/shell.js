@@ -1,66 +1,38 @@
-// What every page has: the model picker, the notice of a lost connection, and the QR code.
+// What every page has: notices, the glossary, the QR code, and the bar of a class that one is in.
 
-/** @import { Model } from "../lib/types.js" */
-import { connection, describe } from "../api.js";
-import { find, make, onClick, setText, toast } from "../views/dom.js";
+import { Abandoned, connection, ROOT, trouble } from "../connection.js";
+import { inBrowser, inTab } from "../storage.js";
+import { find, onClick, setText } from "../views/dom.js";
+import { toast } from "../views/notices.js";
+import { explainTerms } from "../views/terms.js";
+import { updateLinks } from "./place.js";
 
-const OFFLINE = "The server cannot be reached. Nothing is lost: trying again…";
+/** Where others reach this site, if they can. */
+export const joinUrl = document.body.dataset.join
+  ? new URL(document.body.dataset.join, location.href)
+  : null;
 
-connection.addEventListener("lost", () => {
-  setText("#offline", OFFLINE);
-  document.body.classList.add("offline");
-});
-connection.addEventListener("found", () => {
-  setText("#offline", "");
-  document.body.classList.remove("offline");
-});
+connection.addEventListener("change", () => setText("#offline", trouble()));
 
 // Whatever the server refuses is told to the learner in the server's own words.
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  toast(event.reason.message, "problem");
+  if (!(event.reason instanceof Abandoned)) toast(event.reason.message, "problem");
 });
 
-const invite = document.querySelector("#invite");
-if (invite) {
+/** @param {string} text */
+export const qrCode = (text) => new URL(`qr.svg?${new URLSearchParams({ text })}`, ROOT).href;
+
+if (joinUrl && document.querySelector("#invite")) {
   onClick("#invite", () => {
-    const address = new URL(invite.getAttribute("data-url") ?? "", location.href).href;
-    find("#qr", HTMLImageElement).src = `qr.svg?${new URLSearchParams({ text: address })}`;
-    setText("#join-address", address);
+    find("#qr", HTMLImageElement).src = qrCode(joinUrl.href);
+    setText("#join-address", joinUrl.href);
     find("#join", HTMLDialogElement).showModal();
   });
 }
+onClick("#go-start-class", () => inTab.remember("start-class", true));
+document.querySelector("#print")?.addEventListener("click", () => print());
 
-/**
- * Opens the named model, or the default if that fails, and then each model that is picked.
- * @param {string | null | undefined} name
- * @param {(model: Model, isFirst: boolean) => void} onModel
- */
-export async function followPicker(name, onModel) {
-  const picker = find("#model", HTMLSelectElement);
-  const standard = find("option[selected]", HTMLOptionElement, picker).value;
-
-  /** @param {Model} model @param {boolean} isFirst */
-  function adopt(model, isFirst) {
-    if (![...picker.options].some((option) => option.value === model.name)) {
-      picker.append(make("option", { value: model.name }, model.title));
-    }
-    picker.value = model.name;
-    for (const link of document.querySelectorAll("a[data-keeps-model]")) {
-      if (link instanceof HTMLAnchorElement)
-        link.search = `${new URLSearchParams({ model: model.name })}`;
-    }
-    onModel(model, isFirst);
-  }
-
-  const first = await describe(name || standard).catch((error) => {
-    toast(error.message, "problem");
-    return describe(standard);
-  });
-  adopt(first, true);
-  picker.disabled = false;
-  picker.addEventListener("change", async () => {
-    const model = await describe(picker.value);
-    if (model.name === picker.value) adopt(model, false);
-  });
-}
+explainTerms();
+updateLinks();
+if (inBrowser.recall("joined") || inBrowser.recall("teaching")) import("./class/bar.js");

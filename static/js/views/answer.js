@@ -1,38 +1,38 @@
 // The answer, how sure it is, and the truth where that is known.
 
-/** @import { Model, Reading } from "../lib/types.js" */
+/** @import { Model, Prediction } from "../lib/wire.js" */
 import { ranking } from "../lib/arrays.js";
 import { percent } from "../lib/format.js";
 import { find, setText } from "./dom.js";
 
+const LONGEST_SHOWN = 24; // characters in large type
+
 /**
- * @param {Model} model @param {Reading | null} reading
- * @param {{ truth?: string, number?: string }} known The true label; or the whole of a longer number.
+ * @param {Model} model @param {Prediction | null} reading
+ * @param {{ truth?: string, number?: string, remark?: string }} known The true label; the whole of
+ *   a longer number; and anything else to say.
  * @returns {string} The same as a sentence, for a screen reader.
  */
-export function showAnswer(model, reading, { truth, number }) {
+export function showAnswer(model, reading, { truth, number, remark = "" }) {
   const label = reading?.label ?? null;
   const answer = label === null ? "" : (number ?? label);
   const likeliest = reading && label !== null ? ranking(reading.probabilities).slice(0, 3) : [];
   const chance = (/** @type {number} */ index) => percent(reading?.probabilities[index] ?? 0);
   const sure = label === null ? "" : `${chance(likeliest[0])} sure${number ? ` of ${label}` : ""}`;
-  const verdict =
-    label === null || truth === undefined
-      ? ""
-      : truth === label
-        ? `✓ True label: ${truth}`
-        : `✗ True label: ${truth}`;
+  const mark = truth === label ? "✓" : "✗";
+  const verdict = label === null || truth === undefined ? "" : `${mark} True label: ${truth}`;
   const others = model.reads_digits ? [] : likeliest.slice(1);
 
   setText("#answer", answer);
   setText("#sure", sure);
   setText("#truth", verdict);
-  setText(
-    "#runners-up",
-    others.map((index) => `${model.labels[index]} ${chance(index)}`).join("\n"),
-  );
-  find("#answer").classList.toggle("word", answer.length > 2 || !model.reads_digits);
-  find("#answer").classList.toggle("long", answer.length > 8);
+  setText("#runners-up", remark || others.map((i) => `${model.labels[i]} ${chance(i)}`).join("\n"));
+  const { classList } = find(".verdict");
+  classList.toggle("word", answer.length > 2 || (answer !== "" && !model.reads_digits));
+  classList.toggle("long", answer.length > 8);
+  // A whole sheet scrolls, and whatever scrolls must be within reach of the keyboard.
+  if (answer.length > LONGEST_SHOWN) find("#answer").tabIndex = 0;
+  else find("#answer").removeAttribute("tabindex");
   find("#truth").classList.toggle("wrong", truth !== label);
-  return label === null ? "No answer." : `${answer}, ${sure}. ${verdict.slice(2)}`.trim();
+  return label === null ? "No answer." : `${answer}, ${sure}. ${verdict.slice(2)} ${remark}`.trim();
 }

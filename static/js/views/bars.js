@@ -17,7 +17,7 @@ export class Bars {
       const row = onChoose
         ? button({ class: "bar" }, () => onChoose(index), ...parts)
         : make("div", { class: "bar" }, ...parts);
-      return { row, name, fill, value };
+      return { row, fill, value };
     });
     root.classList.toggle("words", labels.length > 10 || areWords(labels));
     root.replaceChildren(...this.rows.map(({ row }) => row));
@@ -25,10 +25,10 @@ export class Bars {
 
   /** @param {number[] | null} probabilities @param {number | null} chosen */
   show(probabilities, chosen = null) {
-    const best = probabilities && ranking(probabilities)[0];
+    const best = probabilities && Math.max(...probabilities) > 0 && ranking(probabilities)[0];
     this.rows.forEach(({ row, fill, value }, index) => {
       const probability = probabilities?.[index] ?? 0;
-      fill.style.setProperty("--share", probability.toFixed(3));
+      fill.style.setProperty("--share", probability.toFixed(2));
       setText(value, probabilities ? percent(probability) : "");
       row.classList.toggle("best", index === best);
       row.classList.toggle("chosen", index === chosen);

@@ -3,7 +3,8 @@
 /** @import { Trophy } from "../lib/types.js" */
 import { decode } from "../lib/drawing-code.js";
 import { SIDE } from "../lib/raster.js";
-import { find, setText, toast } from "./dom.js";
+import { find, setText } from "./dom.js";
+import { toast } from "./notices.js";
 import { picture, sketch } from "./paint.js";
 
 const items = [...document.querySelectorAll("[data-challenge]")].map((element) => ({
@@ -20,6 +21,7 @@ export function showProgress(won) {
     part(".trophy").replaceChildren(trophy ? trophyPicture(trophy) : "");
   }
   const count = items.filter(({ id }) => won[id]).length;
+  find("#reset", HTMLButtonElement).disabled = !count;
   for (const score of document.querySelectorAll(".score"))
     setText(score, `${count} of ${items.length}`);
 }
@@ -34,11 +36,11 @@ function trophyPicture(trophy) {
 /** @param {Record<string, string>} hints */
 export function showHints(hints) {
   for (const { id, part } of items) setText(part(".hint"), hints[id] ?? "");
-  // On a phone the list is out of sight. Flip's hint is left out: most second strokes earn one.
+  // The list may be out of sight. Flip's hint is left out: most second strokes earn one.
   const near = items.find(
     ({ id, element }) => hints[id] && id !== "flip" && element.getAttribute("data-done") !== "true",
   );
-  if (near) toast(`${near.part("h3").textContent}: ${hints[near.id]}`, "hint");
+  setText("#near-miss", near ? `${near.part("h3").textContent}: ${hints[near.id]}` : "");
 }
 
 /** @param {string[]} ids */

@@ -1,37 +1,42 @@
 // The confusion matrix, and the table of figures for each class.
 
-/** @import { Evaluation } from "../lib/types.js" */
+/** @import { ClassFigures } from "../lib/wire.js" */
 import { peak } from "../lib/arrays.js";
 import { areWords, count, share } from "../lib/format.js";
 import { button, find, make } from "./dom.js";
 
-/**
- * Starts with the commonest mistake chosen.
- * @param {string[]} labels @param {number[][]} confusion
- * @param {(truth: number, answer: number, isTap: boolean) => void} onChoose
- */
+/** The true class and the answer of the commonest mistake. @param {number[][]} confusion @returns {[number, number]} */
+export function commonestMistake(confusion) {
+  const mistakes = mistakesOf(confusion);
+  const place = Math.max(0, mistakes.indexOf(peak(mistakes)));
+  return [Math.floor(place / confusion.length), place % confusion.length];
+}
+
+/** @param {number[][]} confusion */
+const mistakesOf = (confusion) =>
+  confusion.flatMap((row, truth) => row.map((n, answer) => (truth === answer ? 0 : n)));
+
+/** @param {number[] | null} cell */
+export function markCell(cell) {
+  for (const each of find("#confusion").querySelectorAll("button")) {
+    each.setAttribute("aria-pressed", `${each.value === `${cell}`}`);
+  }
+}
+
+/** @param {string[]} labels @param {number[][]} confusion @param {(cell: [number, number]) => void} onChoose */
 export function showConfusion(labels, confusion, onChoose) {
   const table = find("#confusion");
-  const mistakes = confusion.flatMap((row, truth) =>
-    row.map((n, answer) => (truth === answer ? 0 : n)),
-  );
-  const most = peak(mistakes);
-  const commonest = Math.max(0, mistakes.indexOf(most));
+  const most = peak(mistakesOf(confusion));
 
   /** @param {number} n @param {number} truth @param {number} answer */
   function cell(n, truth, answer) {
     if (!n) return make("td");
     const attributes = {
       class: truth === answer ? "right" : "",
+      value: `${[truth, answer]}`,
       "aria-label": `${n} of ${labels[truth]} read as ${labels[answer]}`,
-      "aria-pressed": `${truth * labels.length + answer === commonest}`,
     };
-    const choose = () => {
-      table.querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", "false");
-      element.setAttribute("aria-pressed", "true");
-      onChoose(truth, answer, true);
-    };
-    const element = button(attributes, choose, `${n}`);
+    const element = button(attributes, () => onChoose([truth, answer]), `${n}`);
     element.style.setProperty("--heat", `${Math.min(1, n / most)}`);
     return make("td", {}, element);
   }
@@ -51,10 +56,9 @@ export function showConfusion(labels, confusion, onChoose) {
     make("thead", {}, make("tr", {}, make("td"), ...head)),
     make("tbody", {}, ...rows),
   );
-  onChoose(Math.floor(commonest / labels.length), commonest % labels.length, false);
 }
 
-/** @param {Evaluation["classes"]} classes */
+/** @param {ClassFigures[]} classes */
 export function showClasses(classes) {
   const rows = classes.map((each) => {
     const shares = [each.accuracy, each.mean_confidence].map((v) => (v === null ? "–" : share(v)));

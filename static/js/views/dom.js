@@ -64,19 +64,39 @@ export function frameSquare(frame, square, cells) {
   Object.assign(frame.style, { top, left, width: side, height: side });
 }
 
-/** Says something to a screen reader alone. @param {string} text */
-export function announce(text) {
-  find("#announcer").replaceChildren(make("p", {}, text));
+/**
+ * A row of buttons of which one is chosen.
+ * @param {HTMLElement} root @param {string[]} names @param {(index: number) => void} onChoose
+ * @returns {(chosen: number | null) => HTMLButtonElement[]} Marks that one.
+ */
+export function chips(root, names, onChoose) {
+  const buttons = names.map((name, index) =>
+    button({ class: "chip" }, () => onChoose(index), name),
+  );
+  root.replaceChildren(...buttons);
+  return (chosen) => {
+    for (const [i, each] of buttons.entries()) each.setAttribute("aria-pressed", `${i === chosen}`);
+    return buttons;
+  };
 }
 
-let toastTimer = 0;
-// Whoever moves on has read it.
-addEventListener("pointerdown", () => document.querySelector("#toast .problem")?.remove());
+/** Names and figures, one pair to a line. @param {string} selector @param {string[][]} lines */
+export function setLines(selector, lines) {
+  const list = find(selector);
+  if (list.children.length !== lines.length) {
+    list.replaceChildren(...lines.map(() => make("div", {}, make("dt"), make("dd"))));
+  }
+  for (const [i, text] of lines.flat().entries())
+    setText(list.children[i >> 1].children[i & 1], text);
+}
 
-/** @param {string} text @param {"note" | "problem" | "win" | "hint"} mood */
-export function toast(text, mood = "note") {
-  const element = find("#toast");
-  element.replaceChildren(make("p", { class: mood }, text));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.replaceChildren(), mood === "problem" ? 9000 : 4500);
+/** @param {string} selector @param {boolean} isShown */
+export function reveal(selector, isShown) {
+  const element = find(selector);
+  if (element.hidden === isShown) element.hidden = !isShown;
+}
+
+/** @param {Blob} content @param {string} name */
+export function download(content, name) {
+  make("a", { href: URL.createObjectURL(content), download: name }).click();
 }

@@ -1,30 +1,37 @@
 // One layer, drawn from its shape alone: a vector as a grid of neurons, a stack as a grid of maps.
 // The first layer also has its weights as pictures.
 
-/** @import { Model } from "../lib/types.js" */
+/** @import { Model, WeightPictures } from "../lib/wire.js" */
 import { cellsPerUnit, peak, ranking } from "../lib/arrays.js";
 import { decimal, neuronName } from "../lib/format.js";
-import { Grid, within } from "../lib/grid.js";
+import { Grid, Tiling, within } from "../lib/grid.js";
 import { make } from "./dom.js";
 import {
+  activationScale,
   colourAt,
   context,
   keepSharp,
-  onThemeChange,
   paintValues,
-  templatePictures,
+  roundSquare,
   theme,
+  weightPictures,
 } from "./paint.js";
+
+/**
+ * @typedef {object} Look
+ * @property {number[] | null} values
+ * @property {boolean} [isBlame] Then red is where it should be higher, and blue where lower.
+ * @property {number | null} chosen
+ * @property {number[]} off
+ */
 
 const FILTER = 0.5; // a filter's side, as a share of that of the map beside it
 
 export class LayerView {
-  /** @type {number[] | null} */
-  #activations = null;
-  /** @type {number | null} */
-  #chosen = null;
-  /** @type {number[]} */
-  #off = [];
+  /** @type {Look} */
+  #look = { values: null, chosen: null, off: [] };
+  /** @type {HTMLCanvasElement[] | null} */
+  #weights = null;
   #cursor = 0;
   #most = 1;
   #grid = new Grid(1, 1, 1);
@@ -38,12 +45,8 @@ export class LayerView {
     this.cells = cellsPerUnit(this.shape);
     this.isStack = this.shape.length > 1;
     this.isOutput = layer === model.layers.length - 1;
-    const weights = layer === 0 ? model.templates : null;
-    this.templates = weights && templatePictures(weights);
-    this.aspect = this.isStack && this.templates ? 1.1 + FILTER : 1;
-    onThemeChange(() => {
-      this.templates = weights && templatePictures(weights);
-    });
+    this.hasWeights = layer === 0 && model.first_layer !== null;
+    this.aspect = this.isStack && this.hasWeights ? 1.1 + FILTER : 1;
 
     // A slider is the role that lets a screen reader walk through many things with the arrow keys.
     this.canvas = make("canvas", {
@@ -60,7 +63,9 @@ export class LayerView {
     });
     this.canvas.addEventListener("click", (event) => onChoose(this.#neuronAt(event)));
     this.canvas.addEventListener("keydown", (event) => this.#onKey(event, onChoose));
-    this.canvas.addEventListener("focus", () => this.#moveCursor(this.#chosen ?? this.#cursor));
+    this.canvas.addEventListener("focus", () =>
+      this.#moveCursor(this.#look.chosen ?? this.#cursor),
+    );
     this.canvas.addEventListener("blur", () => this.#paint());
   }
 
@@ -68,14 +73,28 @@ export class LayerView {
   get weight() {
     const [units, rows] = this.shape;
     if (this.isStack) return Math.min(60, units * (0.45 + rows / 24) * this.aspect);
-    return this.templates ? 56 : Math.min(30, 12 + units / 2);
+    return this.hasWeights ? 56 : Math.min(30, 12 + units / 2);
   }
 
-  /** @param {number[] | null} activations @param {number | null} chosen @param {number[]} off */
-  show(activations, chosen, off) {
-    [this.#activations, this.#chosen, this.#off] = [activations, chosen, off];
-    this.#most = activations ? peak(activations) : 1;
+  /** @param {WeightPictures | null} weights */
+  setWeights(weights) {
+    this.#weights = weights && this.hasWeights ? weightPictures(weights) : null;
     this.#paint();
+  }
+
+  /** @param {Look} look */
+  show(look) {
+    [this.#look, this.#most] = [look, look.values ? peak(look.values) : 1];
+    this.#paint();
+  }
+
+  /** Left, top, right and bottom of all its neurons, from 0 to 1 across the canvas. */
+  get extent() {
+    const [across, down] = [
+      this.#grid.left / this.canvas.width,
+      this.#grid.top / this.canvas.height,
+    ];
+    return [across, down, 1 - across, 1 - down];
   }
 
   /** Where a neuron is, from 0 to 1 across the canvas. @param {number} index */
@@ -120,7 +139,7 @@ export class LayerView {
     const columns = this.shape[2] ?? 1;
     if (x < left && this.aspect > 1) {
       // A tap on a filter finds the cell where it fires most.
-      const map = this.#activations?.slice(unit * this.cells, (unit + 1) * this.cells);
+      const map = this.#look.values?.slice(unit * this.cells, (unit + 1) * this.cells);
       return unit * this.cells + (map ? ranking(map)[0] : 0);
     }
     const cell = (/** @type {number} */ offset) =>
@@ -155,39 +174,48 @@ export class LayerView {
     this.canvas.setAttribute("aria-valuenow", `${index + 1}`);
     this.canvas.setAttribute(
       "aria-valuetext",
-      `${name}: ${decimal(this.#activations?.[index] ?? 0)}`,
+      `${name}: ${decimal(this.#look.values?.[index] ?? 0)}`,
     );
     this.#paint();
   }
 
   #paint() {
     const brush = context(this.canvas);
+    const { values, isBlame, chosen } = this.#look;
     brush.clearRect(0, 0, this.canvas.width, this.canvas.height);
     if (this.isStack) {
-      const values = this.#activations ?? new Uint8Array(this.shape[0] * this.cells);
-      paintValues(this.#maps, values, this.shape, theme.activation, 0, 0.8 * this.#most, 1);
+      const all = values ?? new Uint8Array(this.shape[0] * this.cells);
+      const most = (isBlame ? 0.4 : 0.8) * this.#most;
+      const scale = isBlame
+        ? /** @type {const} */ ([theme.signed, -most, most])
+        : activationScale(all, most);
+      paintValues(this.#maps, all, this.shape, ...scale, new Tiling(this.shape, 1));
     }
     for (let unit = 0; unit < this.shape[0]; unit++) {
       const [x, y, side] = this.#unitBox(unit);
       this.#paintUnit(brush, unit, x, y, side);
-      if (this.isStack && this.templates) {
+      if (this.isStack && this.#weights) {
         const small = Math.round(side * FILTER);
-        brush.drawImage(
-          this.templates[unit],
-          x - small - Math.ceil(side / 20),
-          y + Math.round((side - small) / 2),
-          small,
-          small,
-        );
+        const [left, top] = [x - small - Math.ceil(side / 20), y + Math.round((side - small) / 2)];
+        brush.drawImage(this.#weights[unit], left, top, small, small);
       }
     }
-    if (this.#chosen !== null) this.#ring(brush, this.#chosen, []);
-    if (this.canvas.matches(":focus-visible")) this.#ring(brush, this.#cursor, [4, 3]);
+    if (chosen !== null) this.#ring(brush, chosen, []);
+    if (document.activeElement === this.canvas && this.canvas.matches(":focus-visible")) {
+      this.#ring(brush, this.#cursor, [4, 3]);
+    }
   }
 
   /** @param {CanvasRenderingContext2D} brush @param {number} unit @param {number} x @param {number} y @param {number} side */
   #paintUnit(brush, unit, x, y, side) {
-    const level = Math.max(0, this.#activations?.[unit] ?? 0) / this.#most;
+    const { values, isBlame, off } = this.#look;
+    const value = (values?.[unit] ?? 0) / this.#most;
+    const level = Math.abs(value);
+    const colour = isBlame
+      ? colourAt(theme.signed, Number(value > 0))
+      : value < 0
+        ? theme.muted
+        : theme.lit;
     brush.imageSmoothingEnabled = !this.isStack;
     if (this.isStack) {
       const [, rows, columns] = this.shape;
@@ -202,41 +230,28 @@ export class LayerView {
         side,
         side,
       );
-    } else if (this.templates) {
+    } else if (this.#weights) {
       // The frame grows with the activation, so that colour is not the only sign of it.
       const frame = level > 0.01 ? Math.min(4 * devicePixelRatio, side / 11) * Math.sqrt(level) : 0;
-      brush.fillStyle = theme.lit;
-      brush.beginPath();
-      brush.roundRect(x - frame, y - frame, side + 2 * frame, side + 2 * frame, 1.5 * frame);
-      if (frame) brush.fill();
-      brush.globalAlpha = this.#activations && !level ? (this.isOutput ? 1 : 0.3) : 1;
-      brush.drawImage(this.templates[unit], x, y, side, side);
-      brush.globalAlpha = 1;
-      if (this.isOutput) {
-        const label = /** @type {const} */ ([
-          this.model.labels[unit],
-          x + side / 20,
-          y + side / 5,
-          side * 0.9,
-        ]);
-        Object.assign(brush, {
-          fillStyle: theme.ink,
-          strokeStyle: theme.card,
-          lineWidth: side / 20,
-          lineJoin: "round",
-        });
-        brush.font = `700 ${side / 5}px system-ui`;
-        brush.strokeText(...label);
-        brush.fillText(...label);
+      if (frame) {
+        brush.fillStyle = colour;
+        brush.beginPath();
+        roundSquare(brush, [x - frame, y - frame, side + 2 * frame], 1.5 * frame);
+        brush.fill();
       }
+      brush.globalAlpha = values && !level && !this.isOutput ? 0.3 : 1;
+      brush.drawImage(this.#weights[unit], x, y, side, side);
+      brush.globalAlpha = 1;
+      if (this.isOutput) label(brush, this.model.labels[unit], x, y, side);
     } else if (side < 14 * devicePixelRatio) {
-      brush.fillStyle = colourAt(theme.activation, level);
+      const ramp = isBlame ? theme.signed : theme.twoSided;
+      brush.fillStyle = colourAt(ramp, (1 + value) / 2);
       brush.fillRect(x, y, side, side);
     } else {
       disc(brush, x + side / 2, y + side / 2, side / 2, theme.rest);
-      disc(brush, x + side / 2, y + side / 2, (side / 2) * Math.sqrt(level), theme.lit);
+      if (level) disc(brush, x + side / 2, y + side / 2, (side / 2) * Math.sqrt(level), colour);
     }
-    if (this.#off.includes(unit)) {
+    if (off.includes(unit)) {
       Object.assign(brush, { strokeStyle: theme.ink, lineWidth: Math.max(1, side / 14) });
       brush.stroke(new Path2D(`M${x} ${y}l${side} ${side}m0 ${-side}l${-side} ${side}`));
     }
@@ -251,7 +266,7 @@ export class LayerView {
       this.#unitBox(Math.floor(index / this.cells)),
       this.#cellBox(index),
     ]) {
-      brush.roundRect(x - 1, y - 1, side + 2, side + 2, this.isStack || this.templates ? 2 : side);
+      roundSquare(brush, [x - 1, y - 1, side + 2], this.isStack || this.hasWeights ? 2 : side);
     }
     brush.stroke();
     brush.setLineDash([]);
@@ -264,4 +279,18 @@ function disc(brush, x, y, radius, colour) {
   brush.beginPath();
   brush.arc(x, y, radius, 0, 2 * Math.PI);
   brush.fill();
+}
+
+/** @param {CanvasRenderingContext2D} brush @param {string} text @param {number} x @param {number} y @param {number} side */
+function label(brush, text, x, y, side) {
+  const placed = /** @type {const} */ ([text, x + side / 20, y + side / 5, side * 0.9]);
+  Object.assign(brush, {
+    fillStyle: theme.ink,
+    strokeStyle: theme.card,
+    lineWidth: side / 20,
+    lineJoin: "round",
+  });
+  brush.font = `700 ${side / 5}px system-ui`;
+  brush.strokeText(...placed);
+  brush.fillText(...placed);
 }

@@ -1,17 +1,25 @@
-// The whole network: what it sees, each layer, the bars, and the strongest paths across them.
+// The whole network: what it sees, each layer, the bars, and the wires between them.
 
-/** @import { Layer, Link, Model, Neuron, Reading, Unit } from "../lib/types.js" */
-import { peak } from "../lib/arrays.js";
+/** @import { Neuron, Unit } from "../lib/types.js" */
+/** @import { Model, Prediction, WeightPictures } from "../lib/wire.js" */
+/** @import { Area, Links } from "./wires.js" */
+import { size } from "../lib/arrays.js";
+import { count } from "../lib/format.js";
 import { Bars } from "./bars.js";
-import { find, frameSquare, make, makeSvg } from "./dom.js";
+import { find, frameSquare, make, reveal, setText } from "./dom.js";
 import { LayerView } from "./layer.js";
 import { paintPicture } from "./paint.js";
+import { Wires } from "./wires.js";
+
+const ROOMY = 3; // layers; with more, the one that is tapped is enlarged
 
 export class NetworkView {
   #input = find("#input", HTMLCanvasElement);
-  #paths = find("#paths", SVGSVGElement);
-  /** @type {Link[]} */
+  #wires = new Wires();
+  /** @type {Links} */
   #links = [];
+  /** Where things are, measured only when the layout changes. @type {Map<Element, Area | null>} */
+  #areas = new Map();
 
   /** @param {Model} model @param {(neuron: Neuron) => void} onChoose */
   constructor(model, onChoose) {
@@ -22,10 +30,11 @@ export class NetworkView {
       .slice(0, Math.max(1, last))
       .map((_, layer) => new LayerView(model, layer, (index) => onChoose({ layer, index })));
     this.bars = new Bars(find("#bars"), model.labels, (index) => onChoose({ layer: last, index }));
+    this.isDeep = this.layers.length > ROOMY;
 
-    const panels = this.layers.map((view, number) => {
+    this.panels = this.layers.map((view, number) => {
       const title = make("h2", {}, view.isOutput ? "Weights" : `Layer ${number + 1}`);
-      const heading = make("header", {}, title, make("p", {}, caption(model.layers[number], view)));
+      const heading = make("header", {}, title, make("p", {}, caption(view, this.isDeep)));
       const panel = make(
         "section",
         { class: "station layer" },
@@ -33,97 +42,134 @@ export class NetworkView {
         make("div", {}, view.canvas),
       );
       panel.style.setProperty("--weight", `${view.weight}`);
+      panel.style.setProperty("--later", `${last - number}`);
+      panel.style.setProperty("--earlier", `${number + 1}`);
       return panel;
     });
-    find("#layers").replaceChildren(...panels);
-    find(".exhibit").classList.toggle("deep", panels.length > 3);
-    find("#about-maps").hidden = !this.layers.some((view) => view.isStack);
-    find("#input-size").textContent = model.input.shape.slice(1).join(" × ");
-    this.resizing = new ResizeObserver(() => this.#drawPaths());
-    this.resizing.observe(find("#layers"));
+    find("#layers").replaceChildren(...this.panels);
+    find(".exhibit").classList.toggle("deep", this.isDeep);
+    reveal(
+      "#about-maps",
+      this.layers.some((view) => view.isStack),
+    );
+    setText("#input-size", model.input.shape.slice(1).join(" × "));
+    this.setWeights(model.first_layer);
+    this.resizing = new ResizeObserver(() => this.#measure());
+    for (const each of [find(".exhibit"), ...this.layers.map((view) => view.canvas)])
+      this.resizing.observe(each);
+    find("#bars").onscroll = () => this.#measure();
   }
 
-  dispose() {
+  remove() {
     this.resizing.disconnect();
   }
 
-  /** @param {Uint8Array} pixels @param {Reading | null} reading @param {Neuron | null} chosen @param {Unit[]} off */
-  show(pixels, reading, chosen, off) {
-    const live = reading?.label == null ? null : reading;
+  /** @param {WeightPictures | null} weights */
+  setWeights(weights) {
+    this.layers[0].setWeights(weights);
+  }
+
+  /**
+   * @param {ArrayLike<number>} pixels @param {Prediction | null} reading
+   * @param {{ chosen: Neuron | null, off: Unit[], blame?: number[][] }} marks
+   */
+  show(pixels, reading, { chosen, off, blame }) {
+    const isBlank = !reading || (reading.label === null && reading.probabilities.some(Boolean));
+    const live = isBlank ? null : reading;
     const chosenIn = (/** @type {number} */ layer) =>
       chosen?.layer === layer ? chosen.index : null;
     paintPicture(this.#input, pixels, this.model.input.shape);
     this.layers.forEach((view, layer) => {
-      const values = view.isOutput ? live?.probabilities : live?.layers[layer].activations;
-      const silenced = off.filter((unit) => unit[0] === layer).map((unit) => unit[1]);
-      view.show(values ?? null, chosenIn(layer), silenced);
+      const activations = view.isOutput ? live?.probabilities : live?.layers[layer].activations;
+      view.show({
+        // Blame is the way up for the loss, and red is for what should rise.
+        values: blame?.[layer].map((each) => -each) ?? activations ?? null,
+        isBlame: Boolean(blame),
+        chosen: chosenIn(layer),
+        off: off.filter((unit) => unit[0] === layer).map((unit) => unit[1]),
+      });
+      this.panels[layer].classList.toggle("enlarged", view.isStack && chosen?.layer === layer);
     });
-    // Measured before the bars change, while the layout is still up to date.
     // A line to one pixel says little about a neuron that weighs them all, unless it is the subject.
     const toPixels = this.layers[0].isStack || this.layers[0].isOutput || chosen?.layer === 0;
-    this.#links = (live?.paths ?? []).filter(([from]) => toPixels || from[0] >= 0);
-    this.#drawPaths();
+    const paths = live?.label == null || blame ? [] : (live.paths ?? []);
+    this.#links = paths.filter(([from]) => toPixels || from[0] >= 0);
+    this.#drawLinks();
     this.bars.show(live?.probabilities ?? null, chosenIn(this.model.layers.length - 1));
 
     const patch = reading?.neuron?.patch;
-    const frame = find("#patch");
-    frame.hidden = !patch;
-    if (patch) frameSquare(frame, patch, this.model.input.shape[1]);
+    reveal("#patch", Boolean(patch));
+    if (patch) frameSquare(find("#patch"), patch, this.model.input.shape[1]);
   }
 
-  #drawPaths() {
-    const origin = this.#paths.getBoundingClientRect();
-    const downwards =
-      this.layers[0].canvas.getBoundingClientRect().bottom <=
-      this.bars.rows[0].row.getBoundingClientRect().top;
-    const lines = this.#links.map(([from, to, product]) => {
-      const rivals = this.#links.filter((link) => link[1][0] === to[0]).map((link) => link[2]);
-      const [[x0, y0], [x1, y1]] = [from, to].map(([layer, index]) => {
-        const [element, across, down] = this.#place(layer, index, downwards);
-        const box = element.getBoundingClientRect();
-        return [
-          box.left + across * box.width - origin.left,
-          box.top + down * box.height - origin.top,
-        ];
-      });
-      const [midX, midY] = [(x0 + x1) / 2, (y0 + y1) / 2];
-      const bend = downwards ? `${x0} ${midY} ${x1} ${midY}` : `${midX} ${y0} ${midX} ${y1}`;
-      const width = 0.75 + (1.75 * Math.abs(product)) / peak(rivals);
-      const kind = `${product > 0 ? "for" : "against"} ${from[0] < 0 && this.layers.length > 1 ? "faint" : ""}`;
-      return makeSvg(
-        "g",
-        { class: kind },
-        makeSvg("path", { d: `M${x0} ${y0}C${bend} ${x1} ${y1}`, "stroke-width": width }),
-        makeSvg("circle", { cx: x0, cy: y0, r: 2.5 }),
+  #measure() {
+    const origin = find("#paths", SVGSVGElement).getBoundingClientRect();
+    const [canvases, rows] = [
+      this.layers.map((view) => view.canvas),
+      this.bars.rows.map(({ row }) => row),
+    ];
+    const bars = find("#bars");
+    for (const element of [this.#input, ...canvases, bars, ...rows]) {
+      const { left, top, width, height } = element.getBoundingClientRect();
+      const [x, y] = [left - origin.left, top - origin.top];
+      const area = { left: x, top: y, right: x + width, bottom: y + height };
+      const all = this.#areas.get(bars);
+      const isScrolledAway =
+        element.parentElement === bars && all && (y < all.top - 2 || area.bottom > all.bottom + 2);
+      this.#areas.set(element, width && !isScrolledAway ? area : null);
+    }
+    const neurons = this.layers.map(({ canvas, extent }) => {
+      const [start, end] = [
+        this.#at(canvas, extent.slice(0, 2)),
+        this.#at(canvas, extent.slice(2)),
+      ];
+      return start && end && { left: start[0], top: start[1], right: end[0], bottom: end[1] };
+    });
+    const stations = [
+      this.#areas.get(this.#input) ?? null,
+      ...neurons,
+      this.#areas.get(bars) ?? null,
+    ];
+    this.#wires.showWeb(
+      stations,
+      this.model.layers.map(({ shape }) => shape.length === 1),
+    );
+    this.#drawLinks();
+  }
+
+  /** @param {Element} element @param {number[]} shares How far across and down it. */
+  #at(element, [across, down]) {
+    const area = this.#areas.get(element);
+    return area
+      ? [area.left + across * (area.right - area.left), area.top + down * (area.bottom - area.top)]
+      : null;
+  }
+
+  #drawLinks() {
+    this.#wires.showStrongest(this.#links, (layer, index) => {
+      if (layer < 0) {
+        const [, rows, columns] = this.model.input.shape;
+        const row = Math.floor(index / columns) % rows;
+        return this.#at(this.#input, [((index % columns) + 0.5) / columns, (row + 0.5) / rows]);
+      }
+      const view = this.layers[layer];
+      if (view) return this.#at(view.canvas, view.centre(index));
+      return this.#at(
+        this.bars.rows[index].row,
+        this.#wires.downwards[layer] ? [0.5, 0] : [0, 0.5],
       );
     });
-    this.#paths.replaceChildren(...lines);
-  }
-
-  /**
-   * An element, and how far across and down it a neuron is.
-   * @param {number} layer @param {number} index @param {boolean} downwards
-   * @returns {[Element, number, number]}
-   */
-  #place(layer, index, downwards) {
-    if (layer < 0) {
-      const [, rows, columns] = this.model.input.shape;
-      const row = Math.floor(index / columns) % rows;
-      return [this.#input, ((index % columns) + 0.5) / columns, (row + 0.5) / rows];
-    }
-    const view = this.layers[layer];
-    if (!view)
-      return downwards ? [this.bars.rows[index].row, 0.5, 0] : [this.bars.rows[index].row, 0, 0.5];
-    const [across, down] = view.centre(index);
-    return [view.canvas, across, down];
   }
 }
 
-/** @param {Layer} layer @param {LayerView} view */
-function caption({ shape: [count], caption }, view) {
-  if (view.isOutput && view.model.input.shape[0] > 1)
-    return "The colours that count for each class.";
-  if (view.isOutput) return "Red: ink here counts for the class. Blue: against.";
-  if (!view.templates) return `${count} ${caption}`;
-  return `${count} ${caption}, ${view.isStack ? "and their maps" : "each drawn as its weights"}`;
+/** @param {LayerView} view @param {boolean} isBrief */
+function caption({ model, layer, isOutput, isStack, hasWeights }, isBrief) {
+  const { shape, caption } = model.layers[layer];
+  const inputs = count(size((model.layers[layer - 1] ?? model.input).shape));
+  const what = `${count(shape[0])} ${caption}`;
+  if (isOutput && model.input.shape[0] > 1) return "The colours that count for each class.";
+  if (isOutput) return "Red: ink here counts for the class. Blue: against.";
+  if (isBrief) return what;
+  if (isStack) return hasWeights ? `${what}, and their maps` : what;
+  return `${what}, each joined to all ${inputs}${hasWeights ? " pixels and drawn as its weights" : ""}`;
 }

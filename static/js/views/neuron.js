@@ -1,21 +1,24 @@
 // One neuron's arithmetic: inputs × weights, the sum, the bias, and what comes out.
 
-/** @import { Arithmetic, Model, Neuron, Reading, TestPicture } from "../lib/types.js" */
+/** @import { Neuron } from "../lib/types.js" */
+/** @import { Arithmetic, Model, Prediction, TestPicture } from "../lib/wire.js" */
 /** @import { NetworkView } from "./network.js" */
-import { cellsPerUnit, peak, sum } from "../lib/arrays.js";
-import { decimal, neuronName, share, signed } from "../lib/format.js";
-import { within } from "../lib/grid.js";
-import { button, find, frameSquare, make, setText } from "./dom.js";
-import { paintSigned, paintValues, picture, theme } from "./paint.js";
+import { peak } from "../lib/arrays.js";
+import { decimal, figures, neuronName, percent, signed } from "../lib/format.js";
+import { Cells } from "./cells.js";
+import { button, find, make, reveal, setLines, setText } from "./dom.js";
+import { activationScale, picture, theme } from "./paint.js";
 
 export class NeuronView {
   /** @type {Neuron[]} */
   #sources = [];
-  /** The first neuron of the map on show, and that map's side. */
-  #map = { layer: 0, first: 0, side: 1 };
+  /** @type {Arithmetic | null} */
+  #neuron = null;
+  /** The cell that was chosen, and the one that is pointed at. @type {(number | null)[]} */
+  #cell = [null, null];
 
-  /** @param {(neuron: Neuron) => void} onChoose */
-  constructor(onChoose) {
+  /** @param {(neuron: Neuron) => void} onChoose @param {(cell: number) => void} onCell */
+  constructor(onChoose, onCell) {
     // Made once and refilled, so that one can be tapped or focused while the drawing changes.
     this.inputs = Array.from({ length: 4 }, (_, slot) => {
       const [canvas, value] = [make("canvas", { width: "72", height: "72" }), make("span")];
@@ -25,89 +28,114 @@ export class NeuronView {
         element: button({ class: "thumb" }, () => onChoose(this.#sources[slot]), canvas, value),
       };
     });
-    const map = find("#neuron-map");
-    map.addEventListener("click", ({ offsetX, offsetY }) => {
-      const { layer, first, side } = this.#map;
-      const [row, column] = [offsetY, offsetX].map((v) =>
-        within(Math.floor((v / map.clientWidth) * side), side),
-      );
-      onChoose({ layer, index: first + row * side + column });
-    });
     find("#strongest").append(...this.inputs.map(({ element }) => element));
+    const onPoint = (/** @type {number | null} */ cell) => {
+      this.#cell[1] = cell;
+      this.#showCell();
+    };
+    this.grids = ["inputs", "weights", "products"].map(
+      (name) => new Cells(`#neuron-${name}`, { onChoose: onCell, onPoint }),
+    );
+    this.first = 0; // of the neurons of the map on show
+    this.map = new Cells("#neuron-map", {
+      onChoose: (cell) => onChoose({ layer: this.#neuron?.layer ?? 0, index: this.first + cell }),
+    });
   }
 
-  /** @param {NetworkView} network @param {Reading | null} reading @param {boolean} isOff */
-  show(network, reading, isOff) {
-    const neuron = reading?.neuron;
-    find("#neuron-invitation").hidden = Boolean(neuron);
-    find("#neuron").hidden = !neuron;
-    if (!neuron) return;
+  /**
+   * @param {NetworkView} network @param {Prediction | null} reading
+   * @param {{ isOff: boolean, cell: number | null, isSliding: boolean }} marks
+   */
+  show(network, reading, { isOff, cell, isSliding }) {
+    const neuron = reading?.neuron ?? null;
+    [this.#neuron, this.#cell[0]] = [neuron, cell];
+    reveal("#neuron-invitation", !neuron);
+    reveal("#neuron", Boolean(neuron));
+    if (!neuron || !reading) return;
 
     const { model } = network;
-    const { layer, shape, inputs, weights } = neuron;
-    const pools = neuron.bias === null;
+    const { layer, shape, inputs, weights, products, patch, bias } = neuron;
     setText("#neuron-name", neuronName(model, neuron));
-    setText("#switch-off", `Switch ${neuron.patch ? "its map " : ""}${isOff ? "on" : "off"}`);
+    setText("#switch-off", `Switch ${patch ? "its map " : ""}${isOff ? "on" : "off"}`);
     const pixels = shape[0] === 3 ? "red, green, blue" : "the pixels";
-    setText("#inputs-name", neuron.patch ? "the patch it sees" : layer ? `layer ${layer}` : pixels);
+    setText("#inputs-name", patch ? "its patch" : layer ? `layer ${layer}` : pixels);
+    const isMean = bias === null && weights.filter(Boolean).length > 1;
     setText(
       "#weights-name",
-      pools ? "1 for the largest" : neuron.patch ? "its filter" : "its weights",
+      bias !== null
+        ? patch
+          ? "its filter"
+          : "its weights"
+        : isMean
+          ? "equal shares"
+          : "1 for the largest",
     );
 
-    const canvas = (/** @type {string} */ name) => find(`#neuron-${name}`, HTMLCanvasElement);
-    const low = layer ? 0 : Math.min(0, ...inputs);
-    paintValues(
-      canvas("inputs"),
-      inputs,
-      shape,
-      layer ? theme.activation : theme.grey,
-      low,
-      peak(inputs),
-    );
-    const most = paintSigned(canvas("weights"), weights, shape);
-    paintSigned(
-      canvas("products"),
-      inputs.map((input, i) => input * weights[i]),
-      shape,
-    );
+    if (layer) this.grids[0].paint(inputs, shape, ...activationScale(inputs, peak(inputs)));
+    else
+      this.grids[0].paint(
+        inputs,
+        shape,
+        theme.grey,
+        Math.min(0, ...inputs),
+        Math.max(1, peak(inputs)),
+      );
+    const most = this.grids[1].paintSigned(weights, shape);
+    this.grids[2].paintSigned(products, shape);
     setText("#weights-low", signed(-most));
     setText("#weights-high", signed(most));
+    this.#showCell();
 
-    const isOutput = layer === model.layers.length - 1;
-    const lines = [
-      ...sumLines(neuron, isOutput, isOff),
-      ...(isOutput ? softmaxLines(reading, neuron.index) : []),
-    ];
-    find("#neuron-sums").replaceChildren(
-      ...lines.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
-    );
-    find("#relu-note").hidden = !neuron.rectified;
+    setLines("#neuron-sums", sumLines(neuron, reading, isOff, isMean));
+    reveal("#bias-control", bias !== null);
+    const slider = find("#bias", HTMLInputElement);
+    if (bias !== null && document.activeElement !== slider) slider.valueAsNumber = bias;
     this.#showStrongest(network, neuron);
-    this.#showMap(model, reading, neuron);
+    this.#showMap(model, reading, neuron, isSliding);
   }
 
-  /** A cell's whole map, large enough to pick another cell from. @param {Model} model @param {Reading} reading @param {Neuron} neuron */
-  #showMap(model, reading, { layer, index }) {
+  /** One multiplication in real numbers: the largest, until another is asked for. */
+  #showCell() {
+    if (!this.#neuron) return;
+    const { inputs, weights, products } = this.#neuron;
+    const wanted = this.#cell[1] ?? this.#cell[0] ?? Infinity;
+    const most = peak(products);
+    const cell =
+      wanted < products.length
+        ? wanted
+        : Math.max(
+            0,
+            products.findIndex((each) => Math.abs(each) === most),
+          );
+    for (const grid of this.grids) grid.mark(cell);
+    setText(
+      "#product",
+      `${decimal(inputs[cell])} × ${decimal(weights[cell])} = ${decimal(products[cell])}`,
+    );
+  }
+
+  /**
+   * A cell's whole map, large enough to pick another cell from. A sliding filter writes it as it goes.
+   * @param {Model} model @param {Prediction} reading @param {Neuron} neuron @param {boolean} isSliding
+   */
+  #showMap(model, reading, { layer, index }, isSliding) {
     const side = model.layers[layer].shape[1];
-    find("#map-figure").hidden = !side;
+    find("#neuron").classList.toggle("with-map", side > 0);
+    setText(
+      "#slide",
+      isSliding ? "Stop" : this.#neuron?.bias === null ? "Slide it" : "Slide the filter",
+    );
     if (!side) return;
     const cell = index % side ** 2;
-    this.#map = { layer, first: index - cell, side };
-    const values = reading.layers[layer].activations.slice(index - cell, index - cell + side ** 2);
-    paintValues(
-      find("#neuron-map", HTMLCanvasElement),
-      values,
-      [1, side, side],
-      theme.activation,
-      0,
-      peak(values),
-    );
-    frameSquare(find("#map-cell"), [Math.floor(cell / side), cell % side, 1], side);
+    this.first = index - cell;
+    const values = reading.layers[layer].activations.slice(this.first, this.first + side ** 2);
+    const written = isSliding ? values.map((value, i) => (i <= cell ? value : 0)) : values;
+    this.map.paint(written, [1, side, side], ...activationScale(values, peak(values)));
+    this.map.mark(cell);
   }
 
   /** @param {Model} model @param {TestPicture[] | string} pictures Or why there are none. @param {(index: number) => void} onOpen */
-  showFavourites(model, pictures, onOpen) {
+  showTopExamples(model, pictures, onOpen) {
     const thumb = (/** @type {TestPicture} */ { index, truth, pixels }) =>
       button(
         { class: "thumb", "aria-label": `Open test picture ${index}: ${truth}` },
@@ -121,7 +149,7 @@ export class NeuronView {
 
   /** @param {NetworkView} network @param {Arithmetic} neuron */
   #showStrongest(network, { layer, strongest }) {
-    find("#strongest-section").hidden = layer === 0;
+    reveal("#strongest-section", layer > 0);
     if (layer === 0) return;
     this.#sources = strongest.map(([index]) => ({ layer: layer - 1, index }));
     this.inputs.forEach(({ element, canvas, value }, slot) => {
@@ -138,42 +166,26 @@ export class NeuronView {
   }
 }
 
-/** The neuron or map that switching this neuron off silences. @param {Model} model @param {Neuron} neuron */
-export function unitOf(model, { layer, index }) {
-  return /** @type {[number, number]} */ ([
-    layer,
-    Math.floor(index / cellsPerUnit(model.layers[layer].shape)),
-  ]);
-}
-
-/** @param {Arithmetic} neuron @param {boolean} isOutput @param {boolean} isOff */
-function sumLines({ total, bias, rectified, activation }, isOutput, isOff) {
-  const result = [
-    isOff ? "switched off" : rectified ? "after ReLU" : "activation",
-    decimal(activation),
-  ];
-  if (bias === null) return [["the largest", decimal(total)], result];
-  // The sum takes the rounding error, so that the figures shown add up.
-  const decimals = isOutput ? 4 : 2; // a power of e magnifies it
-  const [shownBias, shownTotal] = [bias, total + bias].map((value) =>
-    Number(value.toFixed(decimals)),
-  );
-  const lines = [
-    ["sum", decimal(shownTotal - shownBias, decimals)],
-    [isOutput && isOff ? "+ bias − 1000" : "+ bias", decimal(shownBias, decimals)],
-    [isOutput ? "= logit" : "=", decimal(shownTotal, decimals)],
-  ];
-  return isOutput ? lines : [...lines, result];
-}
-
-/** @param {Reading} reading @param {number} index */
-function softmaxLines({ layers, probabilities }, index) {
-  const powers = layers[layers.length - 1].activations.map(Math.exp);
-  const short = (/** @type {number} */ value) =>
-    value >= 1e5 && value < 1e8 ? value.toFixed(0) : value.toPrecision(5);
+/** @param {Arithmetic} neuron @param {Prediction} reading @param {boolean} isOff @param {boolean} isMean */
+function sumLines({ total, bias, then, softmax, index }, { probabilities }, isOff, isMean) {
+  const lines = [[isMean ? "the mean" : "the largest", decimal(total)]];
+  if (bias !== null) {
+    // The sum takes the rounding error, so that the figures shown add up.
+    const [shownBias, shownTotal] = [bias, total + bias].map((value) => Number(value.toFixed(2)));
+    lines[0] = ["their sum", decimal(shownTotal - shownBias)];
+    lines.push(
+      ["+ bias", decimal(shownBias)],
+      [softmax ? "= score" : "= total", decimal(shownTotal)],
+    );
+  }
+  lines.push(...then.map(([name, value]) => [`after ${name}`, decimal(value)]));
+  if (isOff) return [...lines, ["switched off", softmax ? "0%" : "0"]];
+  if (!softmax) return lines;
+  const [own, others] = softmax.map((value) => figures(value));
   return [
-    ["e to that power", short(powers[index])],
-    ["÷ sum for all", short(sum(powers))],
-    ["= probability", share(Math.min(probabilities[index], 0.9999), 2)],
+    ...lines,
+    ["e to that power", own],
+    ["all the rest", others],
+    ["its share", percent(probabilities[index])],
   ];
 }

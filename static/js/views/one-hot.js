@@ -1,6 +1,6 @@
 // Labels and answers as one-hot rows, whose product counts the right answers.
 
-/** @import { Result } from "../lib/types.js" */
+/** @import { Result } from "../lib/wire.js" */
 import { sum } from "../lib/arrays.js";
 import { button, find, make, setText } from "./dom.js";
 

@@ -3,12 +3,15 @@
 
 /** @import { Point, Stroke } from "../lib/types.js" */
 /** @import { Placement } from "../lib/raster.js" */
-import { MOST_POINTS, MOST_STROKES, snap } from "../lib/drawing-code.js";
-import { announce, find, toast } from "./dom.js";
-import { context, keepSharp, paintStrokes } from "./paint.js";
+import { snap } from "../lib/drawing-code.js";
+import { LIMITS } from "../lib/limits.js";
+import { find } from "./dom.js";
+import { announce, toast } from "./notices.js";
+import { context, keepSharp, paintStrokes, theme } from "./paint.js";
 
 const PEN = 0.045;
 const KEY_STEP = 0.05;
+const PALM_TIME = 2000; // milliseconds after a stylus was near, in which a touch is its hand
 const KEYBOARD = "keyboard";
 /** @type {Record<string, Point>} */
 const MOVES = {
@@ -29,8 +32,8 @@ export class Pad {
   enabled = true;
   /** True while it shows a picture instead of the strokes. */
   covered = false;
-  /** @type {Stroke[][]} */
-  #history = [];
+  /** @type {Stroke[]} Those of the strokes that are left out, and drawn faintly. */
+  #specks = [];
   /** @type {number | typeof KEYBOARD | null} What is drawing now. */
   #holder = null;
   /** @type {Point} */
@@ -39,10 +42,16 @@ export class Pad {
   #tint = null;
   #points = 0;
   #lastRawUpdate = -1;
+  #holderKind = "";
+  #stylusSeen = -Infinity;
 
   /**
    * @param {HTMLElement} root
-   * @param {{ onStart?: () => void, onInk: () => void, onLift?: () => void }} listeners
+   * @param {object} listeners
+   * @param {() => void} [listeners.onStart]
+   * @param {() => void} [listeners.onInk]
+   * @param {() => void} [listeners.onLift]
+   * @param {() => void} [listeners.onRetract] The stroke that was started has been taken back.
    */
   constructor(root, listeners) {
     this.root = root;
@@ -52,8 +61,12 @@ export class Pad {
     keepSharp(canvas, () => this.paint());
 
     canvas.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0 || typeof this.#holder === "number") return; // a second finger
+      if (event.button !== 0) return;
+      if (event.pointerType === "touch" && event.timeStamp < this.#stylusSeen + PALM_TIME) return;
+      if (event.pointerType === "pen" && this.#holderKind === "touch") this.#retract();
+      if (typeof this.#holder === "number") return; // a second finger
       this.#lift();
+      this.#holderKind = event.pointerType;
       canvas.setPointerCapture(event.pointerId); // so that a release outside the pad is heard
       this.#press(event.pointerId, this.#pointAt(event));
     });
@@ -68,7 +81,10 @@ export class Pad {
       "lostpointercapture",
     ])) {
       canvas.addEventListener(type, (event) => {
+        if (event.pointerType === "pen") this.#stylusSeen = event.timeStamp;
         if (event.pointerId !== this.#holder) return;
+        // A tablet that knows a palm for what it is cancels the touch.
+        if (type === "pointercancel" && (this.strokes.at(-1)?.length ?? 0) < 5) this.#retract();
         if (type === "pointerup") this.#extend([this.#pointAt(event)]);
         this.#lift();
       });
@@ -77,14 +93,19 @@ export class Pad {
     canvas.addEventListener("blur", () => this.#holder === KEYBOARD && this.#lift());
   }
 
-  /** Replaces the drawing in a way that Undo can take back. @param {Stroke[]} strokes */
+  /** @param {Stroke[]} strokes */
   replace(strokes) {
-    if (this.strokes.length) this.#history.push(this.strokes);
-    this.#become(strokes);
+    this.strokes = strokes;
+    this.#holder = this.#tint = null;
+    this.root.classList.remove("pen-down");
+    this.paint();
   }
 
-  undo() {
-    this.#become(this.strokes.length ? this.strokes.slice(0, -1) : (this.#history.pop() ?? []));
+  /** @param {Stroke[]} specks */
+  fade(specks) {
+    if (!specks.length && !this.#specks.length) return;
+    this.#specks = specks;
+    this.paint();
   }
 
   /** Colours the ink with a 28×28 picture. @param {HTMLCanvasElement | null} colours @param {Placement} placement */
@@ -100,7 +121,13 @@ export class Pad {
     brush.clearRect(0, 0, canvas.width, canvas.height);
     this.root.classList.toggle("empty", !this.covered && !this.strokes.length);
     if (this.covered) return;
-    paintStrokes(canvas, this.strokes, PEN);
+    const isSpeck = (/** @type {Stroke} */ stroke) => this.#specks.includes(stroke);
+    paintStrokes(canvas, this.strokes.filter(isSpeck), PEN, theme.faint);
+    paintStrokes(
+      canvas,
+      this.strokes.filter((stroke) => !isSpeck(stroke)),
+      PEN,
+    );
     if (this.#tint) {
       const { colours, placement } = this.#tint;
       const zoom = canvas.width / placement.scale;
@@ -116,12 +143,11 @@ export class Pad {
     }
   }
 
-  /** @param {Stroke[]} strokes */
-  #become(strokes) {
-    this.strokes = strokes;
-    this.#holder = this.#tint = null;
-    this.root.classList.remove("pen-down");
-    this.paint();
+  /** Takes back the stroke that is being drawn. */
+  #retract() {
+    if (typeof this.#holder !== "number") return;
+    this.replace(this.strokes.slice(0, -1));
+    this.listeners.onRetract?.();
   }
 
   /** @param {PointerEvent} event */
@@ -132,6 +158,7 @@ export class Pad {
 
   /** @param {PointerEvent} event */
   #onMove(event) {
+    if (event.pointerType === "pen") this.#stylusSeen = event.timeStamp;
     if (event.pointerId !== this.#holder) return;
     if (event.type === "pointerrawupdate") this.#lastRawUpdate = event.timeStamp;
     else if (event.isTrusted && event.timeStamp <= this.#lastRawUpdate) return; // heard already
@@ -145,7 +172,7 @@ export class Pad {
     if (!this.enabled) return;
     this.listeners.onStart?.();
     this.#points = this.strokes.flat().length;
-    if (this.#points >= MOST_POINTS || this.strokes.length >= MOST_STROKES) {
+    if (this.#points >= LIMITS.points || this.strokes.length >= LIMITS.strokes) {
       toast("The pad is full. Clear it to draw more.");
       return;
     }
@@ -159,12 +186,12 @@ export class Pad {
     const stroke = this.strokes[this.strokes.length - 1];
     const before = this.#points;
     for (const point of points) {
-      if (`${point}` === `${stroke.at(-1)}` || this.#points >= MOST_POINTS) continue;
+      if (`${point}` === `${stroke.at(-1)}` || this.#points >= LIMITS.points) continue;
       stroke.push(point);
       this.#points++;
     }
     if (this.#points === before) return;
-    this.listeners.onInk();
+    this.listeners.onInk?.();
     this.paint();
   }
 
@@ -181,7 +208,7 @@ export class Pad {
     const isPen = event.key === " " || event.key === "Enter";
     if (!(move || isPen) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (typeof this.#holder === "number") return;
+    if (typeof this.#holder === "number" || (isPen && event.repeat)) return;
     if (move) {
       const step = event.shiftKey ? KEY_STEP / 2 : KEY_STEP;
       const [x, y] = snap([this.#cursor[0] + move[0] * step, this.#cursor[1] + move[1] * step]);

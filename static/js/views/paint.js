@@ -1,8 +1,9 @@
 // Colours and canvases. The colours themselves are set in theme.css.
 
-/** @import { Stroke, Templates } from "../lib/types.js" */
-import { peak, unpack } from "../lib/arrays.js";
-import { Grid } from "../lib/grid.js";
+/** @import { Stroke } from "../lib/types.js" */
+/** @import { WeightPictures } from "../lib/wire.js" */
+import { unpack } from "../lib/arrays.js";
+import { Tiling } from "../lib/grid.js";
 import { make } from "./dom.js";
 
 /** @typedef {Uint32Array} Ramp 256 colours, each as the four bytes of a canvas pixel. */
@@ -36,7 +37,10 @@ function readTheme() {
     rest,
     lit,
     card: colour("card"),
+    faint: colour("neutral-ink"),
     activation: ramp(rest, lit, colour("lit-most")),
+    // A neuron that can go below zero is grey there.
+    twoSided: ramp(ink, colour("edge"), rest, lit, colour("lit-most")),
     signed: ramp(against, rest, favour),
     signedInk: ramp(against, colour("neutral-ink"), favour),
     grey: ramp("#000000", "#ffffff"),
@@ -97,46 +101,45 @@ function put(canvas, image) {
  * @param {HTMLCanvasElement} canvas
  * @param {ArrayLike<number>} values @param {number[]} shape [length], or [maps, rows, columns].
  * @param {Ramp} colours @param {number} low @param {number} high The values at the ramp's ends.
- * @param {number} across How many tiles go in a row.
+ * @param {Tiling} tiling
  */
-export function paintValues(
-  canvas,
-  values,
-  shape,
-  colours,
-  low,
-  high,
-  across = new Grid(shape[0], 1, 1.01, 1, 0.7).columns,
-) {
-  const [tiles, rows = 1, columns = 1] = shape;
-  const gap = rows > 1 ? 1 : 0;
-  const image = new ImageData(
-    across * (columns + gap) - gap,
-    Math.ceil(tiles / across) * (rows + gap) - gap,
-  );
-  const [pixels, width, scale] = [
-    new Uint32Array(image.data.buffer),
-    image.width,
-    255 / (high - low),
-  ];
+export function paintValues(canvas, values, shape, colours, low, high, tiling = new Tiling(shape)) {
+  const { tiles, rows, columns, width, height } = tiling;
+  const image = new ImageData(width, height);
+  const [pixels, scale] = [new Uint32Array(image.data.buffer), 255 / (high - low)];
   for (let tile = 0, i = 0; tile < tiles; tile++) {
-    const corner =
-      Math.floor(tile / across) * (rows + gap) * width + (tile % across) * (columns + gap);
+    const [left, top] = tiling.place(i);
     for (let row = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++) {
-        const level = Math.min(255, Math.max(0, Math.round((values[i++] - low) * scale)));
-        pixels[corner + row * width + column] = colours[level];
+      for (let at = (top + row) * width + left, end = at + columns; at < end; at++) {
+        const level = (values[i++] - low) * scale + 0.5;
+        pixels[at] = colours[level > 255 ? 255 : level < 0 ? 0 : level | 0];
       }
     }
   }
   return put(canvas, image);
 }
 
-/** Red for positive and blue for negative. @param {HTMLCanvasElement} canvas @param {number[]} values @param {number[]} shape */
-export function paintSigned(canvas, values, shape) {
-  const most = peak(values);
-  paintValues(canvas, values, shape, theme.signed, -most, most);
-  return most;
+/** The colours and the range for activations. @param {ArrayLike<number>} values @param {number} most @returns {[Ramp, number, number]} */
+export function activationScale(values, most) {
+  let isSigned = false;
+  for (let i = 0; i < values.length && !isSigned; i++) isSigned = values[i] < 0;
+  return isSigned ? [theme.twoSided, -most, most] : [theme.activation, 0, most];
+}
+
+/** Adds a square with round corners to the path. @param {CanvasRenderingContext2D} brush @param {number[]} square Left, top and side. @param {number} radius */
+export function roundSquare(brush, [x, y, side], radius) {
+  const corners = [
+    [x + side, y],
+    [x + side, y + side],
+    [x, y + side],
+    [x, y],
+  ];
+  brush.moveTo(x + side / 2, y);
+  corners.forEach(([cornerX, cornerY], i) => {
+    const [nextX, nextY] = corners[(i + 1) % 4];
+    brush.arcTo(cornerX, cornerY, nextX, nextY, Math.min(radius, side / 2));
+  });
+  brush.closePath();
 }
 
 /**
@@ -164,8 +167,8 @@ export function picture(base64, shape) {
   );
 }
 
-/** One canvas for each first-layer neuron or filter. @param {Templates} templates */
-export function templatePictures({ shape: [count, ...shape], bytes }) {
+/** One canvas for each first-layer neuron or filter. @param {WeightPictures} weights */
+export function weightPictures({ shape: [count, ...shape], bytes }) {
   const values = unpack(bytes);
   const length = values.length / count;
   return Array.from({ length: count }, (_, i) =>
@@ -179,7 +182,7 @@ export function templatePictures({ shape: [count, ...shape], bytes }) {
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Stroke[]} strokes @param {number} pen As a share of the side. */
-export function paintStrokes(canvas, strokes, pen) {
+export function paintStrokes(canvas, strokes, pen, colour = theme.ink) {
   const brush = context(canvas);
   const { width, height } = canvas;
   brush.beginPath();
@@ -191,7 +194,7 @@ export function paintStrokes(canvas, strokes, pen) {
     lineWidth: pen * width,
     lineCap: "round",
     lineJoin: "round",
-    strokeStyle: theme.ink,
+    strokeStyle: colour,
   });
   brush.stroke();
 }

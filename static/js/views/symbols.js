@@ -2,7 +2,7 @@
 
 /** @import { OwnSymbol } from "../lib/types.js" */
 import { decode } from "../lib/drawing-code.js";
-import { LIMITS } from "../lib/symbols.js";
+import { LIMITS } from "../lib/limits.js";
 import { button, find, make } from "./dom.js";
 import { sketch } from "./paint.js";
 
@@ -25,16 +25,30 @@ export function showSymbols(symbols, current, { choose, rename, remove, removeDr
     radio.addEventListener("change", () => choose(i));
     const field = make("input", {
       value: name,
-      maxlength: `${LIMITS.name}`,
+      maxlength: `${LIMITS.nameLength}`,
       placeholder: "Name it",
       "aria-label": `Name of symbol ${i + 1}`,
     });
     field.addEventListener("input", () => rename(i, field.value));
     field.addEventListener("focus", () => radio.click());
+    // A tap only picks a drawing out. Removing it takes another, on a button of its own.
+    let picked = -1;
+    const remover = button(
+      { class: "chip", hidden: "" },
+      () => removeDrawing(i, picked),
+      "Remove this drawing",
+    );
+    /** @param {number} j */
+    function pick(j) {
+      picked = picked === j ? -1 : j;
+      for (const [k, each] of examples.entries())
+        each.setAttribute("aria-pressed", `${k === picked}`);
+      remover.hidden = picked < 0;
+    }
     const examples = drawings.map((code, j) =>
       button(
-        { title: `Remove drawing ${j + 1}` },
-        () => removeDrawing(i, j),
+        { "aria-label": `Drawing ${j + 1}`, "aria-pressed": "false" },
+        () => pick(j),
         sketch(decode(code) ?? []),
       ),
     );
@@ -46,6 +60,7 @@ export function showSymbols(symbols, current, { choose, rename, remove, removeDr
       make("small", {}, `${drawings.length} drawn`),
       button({ class: "quiet", "aria-label": `Remove symbol ${i + 1}` }, () => remove(i), "✕"),
       make("div", { class: "examples" }, ...examples),
+      remover,
     );
   });
   find("#symbol-list").replaceChildren(...items);

@@ -6,18 +6,14 @@ export class Tabs {
   /** @param {HTMLElement} list @param {(name: string) => void} onChoose */
   constructor(list, onChoose) {
     this.tabs = [...list.querySelectorAll("button")];
-    this.tabs.forEach((tab, position) => {
+    this.tabs.forEach((tab) => {
       tab.addEventListener("click", () => onChoose(tab.value));
       tab.addEventListener("keydown", ({ key }) => {
         const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-        if (step) this.tabs.at((position + step) % this.tabs.length)?.focus();
+        const shown = this.tabs.filter((each) => each.offsetWidth);
+        if (step) shown.at((shown.indexOf(tab) + step) % shown.length)?.focus();
       });
     });
-  }
-
-  /** @param {string | null | undefined} name */
-  has(name) {
-    return this.tabs.some((tab) => tab.value === name);
   }
 
   /** @param {string} name */

@@ -1,9 +1,9 @@
 // Why this answer and not another: each pixel's evidence, and the sum that it makes.
 
-/** @import { Evidence, Model } from "../lib/types.js" */
+/** @import { Model, Why } from "../lib/wire.js" */
 import { peak, sum } from "../lib/arrays.js";
 import { signed } from "../lib/format.js";
-import { button, find, make, setText } from "./dom.js";
+import { chips, find, make, setText } from "./dom.js";
 import { paintValues, theme } from "./paint.js";
 
 export class WhyView {
@@ -14,14 +14,11 @@ export class WhyView {
   /** @param {Model} model @param {(index: number) => void} onChoose */
   constructor(model, onChoose) {
     this.model = model;
-    this.rivals = model.labels.map((label, index) =>
-      button({ class: "chip" }, () => onChoose(index), label),
-    );
-    find("#rivals").replaceChildren(...this.rivals);
+    this.mark = chips(find("#rivals"), model.labels, onChoose);
   }
 
-  /** @param {Evidence | undefined} why */
-  show(why) {
+  /** @param {Why | null | undefined} why @param {number[]} off Outputs. */
+  show(why, off) {
     find("#why-invitation").hidden = Boolean(why);
     find("#why").hidden = !why;
     if (!why) return;
@@ -46,9 +43,8 @@ export class WhyView {
     setText("#why-against", signed(against));
     setText("#why-bias", signed(why.bias));
     setText("#why-lead", signed(favour + against + cents(why.bias)));
-    this.rivals.forEach((chip, index) => {
-      chip.disabled = index === why.for;
-      chip.setAttribute("aria-pressed", `${index === why.against}`);
+    this.mark(why.against).forEach((chip, index) => {
+      chip.disabled = index === why.for || off.includes(index);
     });
   }
 }

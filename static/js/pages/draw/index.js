@@ -1,97 +1,61 @@
-// The Draw page: joins the pad, the state and the parts that act on them.
+// The Draw page: the exhibit, with the challenges, Share and the projector mode.
 
-/** @import { Model } from "../../lib/types.js" */
-import { readAddress } from "../../lib/address.js";
-import { count } from "../../lib/format.js";
-import { clearBackdrop, showTestPicture, showUpload } from "../../views/backdrop.js";
-import { find, onClick, setText } from "../../views/dom.js";
-import { Pad } from "../../views/pad.js";
-import { followPicker } from "../shell.js";
-import { offerExperiments } from "./experiments.js";
-import { Inspector } from "./inspector.js";
-import { followLinks } from "./links.js";
-import { keepLive } from "./live.js";
+import { ROOT } from "../../connection.js";
+import { writeAddress } from "../../lib/address.js";
+import { EXHIBIT } from "../../lib/fields.js";
+import { find, onClick, reveal, setText } from "../../views/dom.js";
+import { toast } from "../../views/notices.js";
+import { joinUrl } from "../shell.js";
+import { Exhibit } from "./exhibit.js";
 import { offerChallenges } from "./progress.js";
-import { offerSamples } from "./samples.js";
-import { State } from "./state.js";
-import { offerUploads } from "./uploads.js";
+import { showsInk } from "./state.js";
+import { EXAMPLE } from "./uploads.js";
 
-/** @type {(model: Model) => void} */
-let switchModel;
+const exhibit = new Exhibit();
+const { state } = exhibit;
+offerChallenges(exhibit);
 
-// The pad takes ink from the first moment, before the model has arrived.
-const pad = new Pad(find("#pad"), { onInk() {} });
-
-followPicker(readAddress(location.href).model, (model, isFirst) => {
-  if (isFirst) switchModel = start(model);
-  else switchModel(model);
+const field = find("#link", HTMLInputElement);
+onClick("#share", () => {
+  const { value } = state;
+  const isPrivate = value.picture !== null && value.picture !== EXAMPLE;
+  // Ink that is out of sight stays out of the link.
+  const shared = {
+    ...value,
+    projector: false,
+    drawing: showsInk(value) ? value.drawing : "",
+    ...(isPrivate && { picture: null, part: null }),
+  };
+  field.value = new URL(writeAddress(EXHIBIT, shared), joinUrl ?? ROOT).href;
+  reveal("#own-model-shared", Boolean(value.about?.expires));
+  reveal("#upload-not-shared", isPrivate);
+  reveal("#only-here", !joinUrl);
+  find("#sharing", HTMLDialogElement).showModal();
+  field.select();
+});
+onClick("#copy-link", () => {
+  field.select();
+  // The newer clipboard API is withheld on a classroom's plain HTTP.
+  if (!document.execCommand("copy")) return;
+  find("#sharing", HTMLDialogElement).close();
+  toast("Link copied.");
 });
 
-/** @param {Model} first */
-function start(first) {
-  const state = new State(first);
-  state.watch(["subject", "model"], () => showSubject(state));
-  const openSample = offerSamples(state);
-  const readFile = offerUploads(state);
-  const inspector = new Inspector(state, pad, openSample);
-  const refresh = keepLive(state, pad, inspector);
-  const judge = offerChallenges(state);
-  offerExperiments(state);
-  followLinks(state, pad, inspector, openSample);
+onClick("#projector", () => {
+  const projector = !state.value.projector;
+  state.set({ projector, ...(projector && { show: null, neuron: null }) });
+  // Not every browser or frame allows it, and the mode works without.
+  if (projector) document.documentElement.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+});
+state.watch(["projector"], () => {
+  document.documentElement.classList.toggle("projector", state.value.projector);
+  setText("#projector", state.value.projector ? "Leave projector" : "Projector");
+});
 
-  pad.listeners = {
-    onStart() {
-      if (pad.covered) pad.replace([]);
-      state.turnTo();
-    },
-    onInk: refresh,
-    onLift() {
-      refresh(true);
-      judge(pad.strokes);
-    },
-  };
-  onClick("#clear", () => {
-    pad.replace([]);
-    state.turnTo();
-  });
-  onClick("#undo", () => {
-    if (!pad.covered) pad.undo();
-    state.turnTo();
-  });
-
-  return (/** @type {Model} */ model) => {
-    const { sample, upload } = state;
-    const sameTestSet = `${model.labels}` === `${state.model.labels}`;
-    state.turnTo({ model, neuron: null, off: [], against: null });
-    if (upload) readFile(upload.file);
-    else if (sample && sameTestSet) openSample(sample.index);
-    else if (!state.takesDrawings) openSample(0);
-  };
-}
-
-/** @param {State} state */
-function showSubject(state) {
-  const { sample, upload, model, takesDrawings } = state;
-  if (sample) showTestPicture(sample.pixels, model.input.shape);
-  else if (!upload) clearBackdrop();
-  else if (!find("#backdrop").querySelector(`img[src="${upload.preview}"]`)) {
-    showUpload(upload, (part) => state.turnTo({ upload: { ...upload, part } }));
-  }
-  pad.enabled = takesDrawings;
-  pad.covered = Boolean(sample || upload || !takesDrawings);
-  pad.paint();
-  pad.root.classList.toggle("locked", !takesDrawings);
-  for (const name of ["#clear", "#undo"]) find(name, HTMLButtonElement).disabled = !takesDrawings;
-  const thing = model.reads_digits ? "digit" : takesDrawings ? "symbol" : "picture";
-  let [title, caption] = takesDrawings
-    ? ["Draw", "Any size, anywhere on the pad."]
-    : ["Picture", ""];
-  if (upload) [title, caption] = ["Your picture", "A box shows what is read."];
-  if (sample) {
-    title = `Test ${thing} ${sample.index}`;
-    caption = `One of ${count(sample.count)} that it never learned from.`;
-  }
-  setText("#pad-title", title);
-  setText("#pad-caption", caption);
-  setText("#pad .invitation", `Draw a ${thing} here`);
-}
+// Behind a proxy only the browser knows the site's real address.
+const listing = find("#listing");
+setText(
+  listing,
+  (listing.textContent ?? "").replace(/http[^"]*\/api\//, () => `${ROOT}api/`),
+);

@@ -1,80 +1,134 @@
-// The panel under the network: one neuron, the evidence, and the three models' opinions.
+// Three tabs of the inspector: one neuron, the evidence, and other models' opinions.
 
-/** @import { Neuron } from "../../lib/types.js" */
-/** @import { NetworkView } from "../../views/network.js" */
-/** @import { Pad } from "../../views/pad.js" */
-/** @import { Shown, State } from "./state.js" */
-import { favourites, oneAtATime } from "../../api.js";
+/** @import { Exhibit, Panel } from "./exhibit.js" */
+import { topExamples } from "../../api.js";
+import { cellsPerUnit } from "../../lib/arrays.js";
 import { AS_DRAWN } from "../../lib/raster.js";
 import { CompareView } from "../../views/compare.js";
 import { find, onClick } from "../../views/dom.js";
-import { NeuronView, unitOf } from "../../views/neuron.js";
-import { Tabs } from "../../views/tabs.js";
+import { NeuronView } from "../../views/neuron.js";
 import { WhyView } from "../../views/why.js";
+import { follow } from "../follow.js";
+import { ownTitle } from "../picker.js";
+import { includes, modelOf, unitOf } from "./state.js";
 
-export class Inspector {
-  #neuron = new NeuronView((neuron) => this.choose(neuron));
-  #compare = new CompareView();
+const SLIDING_TIME = 9000; // milliseconds for a whole map
+const SLOWEST_CELL = 140;
+
+/** @param {Exhibit} exhibit @returns {Panel} */
+export function neuronPanel(exhibit) {
+  const { state, alterations } = exhibit;
+  const view = new NeuronView(
+    (neuron) => exhibit.choose(neuron),
+    (cell) => state.set({ cell }),
+  );
+
+  /** @param {Parameters<NeuronView["showTopExamples"]>[1]} pictures */
+  const showPictures = (pictures) =>
+    state.value.about && view.showTopExamples(state.value.about, pictures, exhibit.openSample);
+  const refresh = follow({
+    question() {
+      const { model, changes, neuron, show, sliding } = state.value;
+      return neuron && modelOf(state.value) && (show ?? "neuron") === "neuron" && !sliding
+        ? { model, changes, neuron }
+        : null;
+    },
+    ask: (question, options) => topExamples(question, question.neuron, options),
+    show: (pictures) => showPictures(pictures.length ? pictures : "No test picture wakes it."),
+    clear: () => showPictures([]),
+    refused: (error) => showPictures(error.message),
+    dims: "#favourites",
+  });
+  state.watch(["about", "neuron", "changes", "show", "sliding"], refresh);
+
+  const unit = () => {
+    const { about, neuron } = state.value;
+    return about && neuron && unitOf(about, neuron);
+  };
+  onClick("#switch-off", () => alterations.toggle(unit()));
+  const bias = find("#bias", HTMLInputElement);
+  bias.addEventListener("input", () => alterations.setWeight(unit(), null, bias.valueAsNumber));
+  offerSliding(exhibit);
+
+  return {
+    show({ question, reading }, network) {
+      const { cell, sliding } = state.value;
+      const isOff = Boolean(
+        question.neuron && includes(question.off ?? [], unitOf(network.model, question.neuron)),
+      );
+      view.show(network, reading, { isOff, cell, isSliding: sliding });
+    },
+  };
+}
+
+/** Each place's sum is the server's, so on a slow line the filter takes longer strides. @param {Exhibit} exhibit */
+function offerSliding({ state }) {
+  let [start, isWaiting] = [0, false];
+
+  function advance() {
+    const { about, neuron, sliding, shown } = state.value;
+    isWaiting = sliding && Boolean(about && neuron);
+    if (!isWaiting || !about || !neuron) return;
+    requestAnimationFrame(advance);
+    if (shown?.question.neuron?.index !== neuron.index) return;
+    const cells = cellsPerUnit(about.layers[neuron.layer].shape);
+    const due = Math.floor(
+      (performance.now() - start) / Math.min(SLOWEST_CELL, SLIDING_TIME / cells),
+    );
+    const index = neuron.index - (neuron.index % cells) + Math.min(due, cells - 1);
+    if (index !== neuron.index) state.set({ neuron: { ...neuron, index } });
+    else if (due >= cells) state.set({ sliding: false });
+  }
+
+  onClick("#slide", () => {
+    start = performance.now();
+    state.set({ sliding: !state.value.sliding });
+    if (!isWaiting) advance();
+  });
+}
+
+/** @param {Exhibit} exhibit @returns {Panel} */
+export function whyPanel({ state, work }) {
   /** @type {WhyView | undefined} */
-  #why;
-
-  /** @param {State} state @param {Pad} pad @param {(index: number) => void} openSample */
-  constructor(state, pad, openSample) {
-    this.state = state;
-    this.pad = pad;
-    this.tabs = new Tabs(find("#inspector [role=tablist]"), (tab) => this.open({ tab }));
-    state.watch(["tab"], () => this.tabs.select(state.tab));
-    state.watch(["model"], () => {
-      this.#why = new WhyView(state.model, (against) => state.set({ against }));
-    });
-
-    const loadFavourites = oneAtATime(async () => {
-      const { model, neuron } = state;
-      if (!neuron) return;
-      this.#neuron.showFavourites(model, "Looking…", openSample);
-      const found = await favourites(model.name, neuron).catch(
-        () => "This model has no test pictures here.",
+  let view;
+  state.watch(["about"], () => {
+    const { about } = state.value;
+    if (about) view = new WhyView(about, (against) => state.set({ against }));
+  });
+  state.watch(["show"], () => work.pad.tint(null, AS_DRAWN));
+  const lastLayer = () => (state.value.about?.layers.length ?? 0) - 1;
+  return {
+    ask: () => ({ why: { against: state.value.against } }),
+    takes({ layer, index }) {
+      if (layer === lastLayer()) state.set({ against: index });
+      return layer === lastLayer();
+    },
+    show({ reading, subject, question }) {
+      const why = reading?.label == null ? null : reading.why;
+      view?.show(
+        why,
+        (question.off ?? []).filter(([layer]) => layer === lastLayer()).map(([, unit]) => unit),
       );
-      this.#neuron.showFavourites(
-        model,
-        found.length ? found : "No test picture wakes it.",
-        openSample,
+      work.pad.tint(
+        (why && subject.placement && view?.tint) || null,
+        subject.placement ?? AS_DRAWN,
       );
-    });
-    state.watch(["neuron"], loadFavourites);
+    },
+  };
+}
 
-    onClick("#close-inspector", () => {
-      document.body.classList.remove("inspecting");
-      state.set({ neuron: null, tab: "neuron" });
-    });
-    onClick("#switch-off", () => {
-      if (state.neuron) state.toggle(unitOf(state.model, state.neuron));
-    });
-  }
-
-  /** On a phone the inspector is a sheet, which leaves the pad in view. @param {Partial<State>} changes */
-  open(changes) {
-    document.body.classList.add("inspecting");
-    if (getComputedStyle(find("#inspector")).position === "fixed") scrollTo(0, 0);
-    this.state.set(changes);
-  }
-
-  /** @param {Neuron} neuron */
-  choose(neuron) {
-    const { tab, model } = this.state;
-    if (tab === "why" && neuron.layer === model.layers.length - 1)
-      this.open({ against: neuron.index });
-    else this.open({ neuron, tab: "neuron" });
-  }
-
-  /** @param {NetworkView} network @param {Shown} shown */
-  show(network, { reading, placement }) {
-    const { tab, takesDrawings, model, neuron } = this.state;
-    const isOff = neuron !== null && this.state.isOff(unitOf(model, neuron));
-    const why = tab === "why" && reading?.label != null ? reading.why : undefined;
-    if (tab === "neuron") this.#neuron.show(network, reading, isOff);
-    if (tab === "why") this.#why?.show(why);
-    if (tab === "compare") this.#compare.show(reading?.compare, takesDrawings);
-    this.pad.tint((why && placement && this.#why?.tint) ?? null, placement ?? AS_DRAWN);
-  }
+/** @returns {Panel} */
+export function comparePanel() {
+  const view = new CompareView();
+  return {
+    ask: () => ({ compare: true }),
+    show({ reading, question }) {
+      const isAltered = question.off?.length || question.changes?.length;
+      view.show(
+        reading?.compare,
+        ({ model, title }) =>
+          `${ownTitle(model) ?? title}${isAltered && model === question.model ? ", altered" : ""}`,
+      );
+    },
+  };
 }

@@ -1,68 +1,79 @@
 // The challenges: the server judges each attempt, and this browser keeps the wins.
 
-/** @import { Stroke, Trophy } from "../../lib/types.js" */
-/** @import { State } from "./state.js" */
+/** @import { Trophy } from "../../lib/types.js" */
+/** @import { ChallengeQuestion } from "../../lib/wire.js" */
+/** @import { Exhibit } from "./exhibit.js" */
 import { judge } from "../../api.js";
 import { encode } from "../../lib/drawing-code.js";
 import { rasterize } from "../../lib/raster.js";
-import { recall, remember } from "../../storage.js";
+import { inBrowser } from "../../storage.js";
 import { celebrate, showHints, showProgress } from "../../views/challenges.js";
-import { onClick, setText } from "../../views/dom.js";
+import { find, onClick, setText } from "../../views/dom.js";
+import { offerUndo } from "../../views/notices.js";
 import { onThemeChange } from "../../views/paint.js";
+import { isAltered, modelOf } from "./state.js";
+import { digitsOf } from "./subject.js";
 
 const VERSION = 1;
 const STEPS_BEFORE_HINT = 5;
 const MISTAKE_HINT = "Mistakes are rare. Try “least certain first”.";
 
 /** @returns {Record<string, Trophy>} */
-const wins = () => recall("progress")?.won ?? {};
+const wins = () => inBrowser.recall("progress")?.won ?? {};
 
 /** @param {Record<string, Trophy>} won */
 function keep(won) {
-  remember("progress", { version: VERSION, won });
+  inBrowser.remember("progress", { version: VERSION, won });
   showProgress(won);
 }
 
-/** @param {State} state @returns {(strokes: Stroke[]) => void} To call when the pen lifts. */
-export function offerChallenges(state) {
-  let [steps, latest] = [0, 0];
-  const counts = () => state.model.reads_digits && !state.isAltered;
+/** @param {Exhibit} exhibit */
+export function offerChallenges(exhibit) {
+  const { state, work } = exhibit;
+  let steps = 0;
+  const counts = () => modelOf(state.value)?.reads_digits && !isAltered(state.value);
+  const moment = () => `${state.value.turn} ${state.value.ink}`;
 
-  /** @param {object} attempt @param {Trophy} trophy @param {Record<string, string>} ownHints */
+  /** @param {ChallengeQuestion} attempt @param {Trophy} trophy @param {Record<string, string>} ownHints */
   async function submit(attempt, trophy, ownHints = {}) {
     if (!counts()) return;
-    const [turn, subject] = [++latest, state.subject];
-    const { passed, hints } = await judge({ model: state.model.name, ...attempt });
+    const then = moment();
+    const { passed, hints } = await judge({ model: state.value.model, ...attempt });
     const fresh = passed.filter((id) => !wins()[id]);
     if (fresh.length) keep({ ...wins(), ...Object.fromEntries(fresh.map((id) => [id, trophy])) });
-    if (turn === latest && subject === state.subject) showHints({ ...ownHints, ...hints });
+    if (then === moment()) showHints({ ...ownHints, ...hints });
     if (fresh.length) celebrate(fresh);
   }
 
-  const show = () => showProgress(wins());
-  show();
-  onThemeChange(show);
-  addEventListener("storage", show); // a win in another tab
-  onClick("#reset", () => keep({}));
-  state.watch(["model", "off", "fitting"], () => {
-    const why = state.isAltered ? "while the network is altered" : "for this model";
-    setText("#paused", counts() ? "" : `Paused ${why}`);
-  });
-  state.watch(["subject"], () => {
-    showHints({});
-    const { sample } = state;
-    if (!sample) return;
-    submit(
-      { sample: sample.index },
-      { pixels: sample.pixels },
-      ++steps >= STEPS_BEFORE_HINT ? { mistake: MISTAKE_HINT } : {},
-    );
-  });
-
-  return (strokes) => {
+  // Only what the learner does is an attempt: a link or a reload wins nothing.
+  exhibit.onStep = (sample, pixels) =>
+    submit({ sample }, { pixels }, ++steps >= STEPS_BEFORE_HINT ? { mistake: MISTAKE_HINT } : {});
+  work.onLift = () => {
+    const { digits, specks } = digitsOf(state.value, work.pad.strokes);
+    if (digits.length !== 1 || specks.includes(work.pad.strokes.at(-1) ?? [])) return showHints({});
+    const [strokes] = digits;
     const [pixels, previous] = [strokes, strokes.slice(0, -1)].map((each) =>
       Array.from(rasterize(each)),
     );
     submit({ strokes, pixels, previous_pixels: previous }, { drawing: encode(strokes) });
   };
+
+  const show = () => showProgress(wins());
+  show();
+  onThemeChange(show);
+  addEventListener("storage", show); // a win in another tab
+  onClick("#reset", () => {
+    const won = wins();
+    keep({});
+    offerUndo("The challenges start again.", () => keep({ ...wins(), ...won }));
+  });
+  onClick("#score-link", () => {
+    state.set({ show: null, neuron: null, projector: false });
+    find("#challenges").scrollIntoView({ block: "nearest" });
+  });
+  state.watch(["turn", "model"], () => showHints({}));
+  state.watch(["about", "off", "centre", "changes", "digit", "picture"], () => {
+    const why = isAltered(state.value) ? "while the network is altered" : "for this model";
+    setText("#paused", counts() || !modelOf(state.value) ? "" : `Paused ${why}`);
+  });
 }

@@ -2,29 +2,28 @@
 
 /** @import { OwnSymbol } from "../../lib/types.js" */
 import { decode, encode } from "../../lib/drawing-code.js";
+import { LIMITS } from "../../lib/limits.js";
 import { rasterize } from "../../lib/raster.js";
-import { fromDocument, LIMITS, merge, toDocument, whatIsMissing } from "../../lib/symbols.js";
-import { recall, remember } from "../../storage.js";
-import { announce, find, make, onClick, setText, toast } from "../../views/dom.js";
-import { Pad } from "../../views/pad.js";
+import { fromDocument, merge, starters, toDocument, whatIsMissing } from "../../lib/symbols.js";
+import { inBrowser } from "../../storage.js";
+import { download, find, onClick, setText } from "../../views/dom.js";
+import { announce, offerUndo, toast } from "../../views/notices.js";
 import { onThemeChange } from "../../views/paint.js";
 import { showSymbols } from "../../views/symbols.js";
+import { sidePad } from "../side-pad.js";
 
 const LARGEST_FILE = 20_000_000;
 
 /** @returns {OwnSymbol[]} */
-function stored() {
-  const starters = ["circle", "star"].map((name) => ({ name, drawings: [] }));
-  return recall("symbols")?.symbols ?? starters;
-}
+const stored = () => inBrowser.recall("symbols")?.symbols ?? starters();
 
 /** @param {(plan: object) => void} onTrain */
 export function offerSymbols(onTrain) {
-  const pad = new Pad(find("#example-pad"), { onInk() {} });
+  const { pad, replace } = sidePad("example-pad", "#clear-example");
   let [symbols, current] = [stored(), 0];
 
   function keep() {
-    if (!remember("symbols", toDocument(symbols))) {
+    if (!inBrowser.remember("symbols", toDocument(symbols))) {
       toast("This browser will not store the drawings. Use Save to keep them.", "problem");
     }
     label();
@@ -56,27 +55,26 @@ export function offerSymbols(onTrain) {
         keep();
       },
       remove(i) {
-        const { name, drawings } = symbols[i];
-        if (!drawings.length || confirm(`Remove “${name}” and its drawings?`))
-          change(() => symbols.splice(i, 1));
+        const symbol = symbols[i];
+        change(() => symbols.splice(i, 1));
+        offerUndo(`“${symbol.name}” is removed.`, () => change(() => symbols.splice(i, 0, symbol)));
       },
       removeDrawing(i, j) {
-        // It goes back to the pad, so that a slip of the finger loses nothing.
-        pad.replace(decode(symbols[i].drawings[j]) ?? []);
-        current = i;
-        change(() => symbols[i].drawings.splice(j, 1));
+        const { drawings } = symbols[i];
+        const code = drawings[j];
+        change(() => drawings.splice(j, 1));
+        offerUndo("The drawing is removed.", () => change(() => drawings.splice(j, 0, code)));
       },
     });
   }
 
-  onClick("#clear-example", () => pad.replace([]));
   onClick("#add-example", () => {
     const { name, drawings } = symbols[current];
     if (!pad.strokes.length) return toast("Draw it on the pad first.");
     if (drawings.length >= LIMITS.drawings)
       return toast(`${LIMITS.drawings} of one symbol is the most.`);
     change(() => drawings.push(encode(pad.strokes)));
-    pad.replace([]);
+    replace([]);
     announce(`${drawings.length} of ${name}`);
   });
   onClick("#add-symbol", () => {
@@ -85,10 +83,10 @@ export function offerSymbols(onTrain) {
     find("#symbol-list li:last-child [maxlength]").focus();
   });
   onClick("#save-symbols", () => {
-    const href = URL.createObjectURL(
+    download(
       new Blob([JSON.stringify(toDocument(symbols))], { type: "application/json" }),
+      "my-symbols.json",
     );
-    make("a", { href, download: "my-symbols.json" }).click();
   });
 
   const chooser = find("#symbols-file", HTMLInputElement);
@@ -114,7 +112,8 @@ export function offerSymbols(onTrain) {
       symbols: drawn.map(({ name, drawings }) => ({ name, drawings: drawings.map(raster) })),
     });
   });
-  addEventListener("storage", () => {
+  addEventListener("storage", ({ key }) => {
+    if (key !== "digitlens.symbols") return;
     symbols = stored(); // another tab added some, which the next change here must not undo
     show();
   });

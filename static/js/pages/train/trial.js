@@ -1,41 +1,42 @@
 // A pad for trying a model that has just learned someone's symbols.
 
-import { oneAtATime, predict } from "../../api.js";
+import { predict } from "../../api.js";
 import { rasterize } from "../../lib/raster.js";
 import { Bars } from "../../views/bars.js";
-import { announce, find, onClick } from "../../views/dom.js";
-import { Pad } from "../../views/pad.js";
+import { find, reveal } from "../../views/dom.js";
+import { announce } from "../../views/notices.js";
+import { follow } from "../follow.js";
+import { sidePad } from "../side-pad.js";
 
-/** @returns {(model: string, labels: string[]) => void} Shows the pad for a new model. */
+/** @returns {(trained: { model: string, labels: string[] } | null) => void} Shows the pad for a model. */
 export function offerTrial() {
-  let [model, hasLifted] = ["", false];
+  let [model, hasLifted] = ["", true];
   let bars = new Bars(find("#trial-bars"), []);
-
-  const ask = oneAtATime(async () => {
-    const speaks = hasLifted;
-    const reading = await predict(() => ({ model, pixels: Array.from(rasterize(pad.strokes)) }));
-    if (reading.label === null || !pad.strokes.length) return;
-    bars.show(reading.probabilities);
-    if (speaks) announce(reading.label);
-  });
-  /** @param {boolean} lifted */
-  const askWhen = (lifted) => () => {
+  const { pad } = sidePad("trial-pad", "#clear-trial", (lifted) => {
     hasLifted = lifted;
-    ask();
-  };
-  const pad = new Pad(find("#trial-pad"), { onInk: askWhen(false), onLift: askWhen(true) });
+    refresh();
+  });
+  const refresh = follow({
+    question: () =>
+      model && pad.strokes.length
+        ? { model, pixels: Array.from(rasterize(pad.strokes)), hasLifted }
+        : null,
+    ask: ({ model, pixels }, options) => predict({ model, pixels }, options),
+    show({ probabilities, label }, question) {
+      bars.show(probabilities);
+      if (question.hasLifted) announce(label ?? "");
+    },
+    clear: () => bars.show(null),
+    grewInto: (old, now) => old.model === now.model,
+    dims: "#trial-bars",
+  });
 
-  function clear() {
-    pad.replace([]);
-    bars.show(null);
-  }
-  onClick("#clear-trial", clear);
-
-  return (name, labels) => {
-    model = name;
-    bars = new Bars(find("#trial-bars"), labels);
-    clear();
-    find("#trial").hidden = false;
-    find("#trial").scrollIntoView({ block: "nearest" });
+  return (trained) => {
+    if (model === (trained?.model ?? "")) return;
+    model = trained?.model ?? "";
+    bars = new Bars(find("#trial-bars"), trained?.labels ?? []);
+    reveal("#trial", Boolean(trained));
+    if (trained) find("#trial").scrollIntoView({ block: "nearest" });
+    refresh();
   };
 }

@@ -1,0 +1,31 @@
+// Passing remarks: to everyone, or to a screen reader alone.
+
+import { button, find, make } from "./dom.js";
+
+const SECONDS = { note: 4.5, win: 4.5, lasting: 10, problem: 15, undo: 12 };
+let timer = 0;
+
+/** @param {string} text */
+export function announce(text) {
+  find("#announcer").replaceChildren(make("p", {}, text));
+}
+
+// Whoever moves on has read it.
+addEventListener("pointerdown", () => document.querySelector("#toast .problem")?.remove());
+
+/** @param {string} text @param {keyof typeof SECONDS} mood @param {(Node | string)[]} more */
+export function toast(text, mood = "note", ...more) {
+  const element = find("#toast");
+  element.replaceChildren(make("p", { class: mood }, text, ...more));
+  clearTimeout(timer);
+  timer = setTimeout(() => element.replaceChildren(), 1000 * SECONDS[mood]);
+}
+
+/** Says what one tap has just removed, with the way to get it back. @param {string} text @param {() => void} undo */
+export function offerUndo(text, undo) {
+  const onUndo = () => {
+    find("#toast").replaceChildren();
+    undo();
+  };
+  toast(text, "undo", button({}, onUndo, "Undo"));
+}
