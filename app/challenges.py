@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.percent import percent
-from model.arrays import Floats
+from model.arrays import Floats, Mask
 
 SURE, FAIRLY_SURE = 0.9, 0.8
 SMALLEST, LARGEST, CORNER = 0.04, 0.35, 0.45  # as shares of the pad's side
@@ -84,7 +84,8 @@ def judge_cross(attempt: Attempt) -> Outcome:
     meeting = np.array([_cross(gap, along_second), _cross(gap, along_first)]) / area
     off_middle = np.abs(meeting - 0.5).max()
     wobble = max(_wobble(first), _wobble(second))
-    crosses = off_middle <= 0.5 - ARM
+    # The stem of a T can reach past the chord of a bowed bar, and still stop short of the bar.
+    crosses = off_middle <= 0.5 - ARM and (_parts(first, second) & _parts(second, first).T).any()
     if wobble > WOBBLE or not crosses:
         # Many 4s, 5s and 7s are two strokes that nearly cross. Their writers meant no X.
         if off_middle > 0.75 or wobble > 1.5 * WOBBLE or _is_ordinary(attempt, first, second):
@@ -120,6 +121,14 @@ def _is_ordinary(attempt: Attempt, first: Floats, second: Floats) -> bool:
         top = stem[stem[:, 1].argmin()]
         return is_bent or bool(top[0] > np.percentile(bar[:, 0], 75))
     return label == "1" or (is_bent and label in ("4", "5", "9"))
+
+
+def _parts(one: Floats, other: Floats) -> Mask:
+    """For each piece of one stroke and each of the other: whether a line along the first has the
+    ends of the second on either side. Two pieces cross if each parts the other's ends."""
+    normals = np.diff(one, axis=0) @ [[0, 1], [-1, 0]]
+    sides = ((other - one[:-1, None]) * normals[:, None]).sum(axis=2).round(12)
+    return np.asarray(sides[:, :-1] * sides[:, 1:] <= 0)
 
 
 def _cross(a: Floats, b: Floats) -> float:

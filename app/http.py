@@ -18,7 +18,7 @@ from app.api.replies import Problem, Working
 from app.catalog import Catalog
 from app.classroom.rules import RefusedError
 from app.jobs import StillWorkingError
-from model.errors import InputError, NotFoundError, TooLargeError
+from model.errors import InputError, NotFoundError, TooLargeError, WriteError
 
 # There is no frame-ancestors rule, because teachers embed the pages in their own.
 POLICY = (
@@ -55,6 +55,21 @@ def responses(*statuses: int) -> Responses:
         status: {"model": Working if status == 202 else Problem, "description": MEANINGS[status]}
         for status in statuses
     }
+
+
+class Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """Of a route that gives a file or a stream, FastAPI says that the refusals are of that
+        media type too, and that each event is a string."""
+        description = super().openapi()
+        for operation in (each for path in description["paths"].values() for each in path.values()):
+            for status, reply in operation["responses"].items():
+                [content] = reply["content"].values()
+                if status != "200":
+                    reply["content"] = {Json.media_type: content}
+                elif "oneOf" in content.get("schema", ()):
+                    content["schema"].pop("type", None)
+        return description
 
 
 class Json(JSONResponse):
@@ -139,7 +154,7 @@ class SecurityHeaders:
 def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     async def bad_input(request: Request, error: InputError) -> Json:
-        status = {NotFoundError: 404, TooLargeError: 413}.get(type(error), 422)
+        status = {NotFoundError: 404, TooLargeError: 413, WriteError: 507}.get(type(error), 422)
         return Json({"detail": error.public}, status)
 
     @app.exception_handler(RefusedError)

@@ -23,7 +23,7 @@ from app.analyses import Analyses
 from app.assets import STATIC
 from app.catalog import Catalog
 from app.classroom.office import Office
-from app.http import SecurityHeaders, explain_errors
+from app.http import Api, SecurityHeaders, explain_errors
 from app.routes import (
     challenges,
     course,
@@ -90,7 +90,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.state.analyses.close()
         office.close()
 
-    app = FastAPI(
+    app = Api(
         title="Digitlens",
         version=version("digitlens"),
         lifespan=lifespan,

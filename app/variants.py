@@ -38,6 +38,12 @@ def forget_old() -> None:
         _recent.expire()
 
 
+def _remember(digest: bytes, model: Model) -> None:
+    with _lock:
+        if size_in_memory(model) <= _recent.maxsize:
+            _recent[digest] = model
+
+
 class Variant:
     def __init__(
         self, entry: Entry, changes: Sequence[Change] = (), off: Sequence[Sequence[int]] = ()
@@ -79,8 +85,7 @@ class Variant:
         return self._finish(*self._furthest())
 
     def remember(self, model: Model) -> None:
-        with _lock:
-            _recent[self._digests[-1]] = model
+        _remember(self._digests[-1], model)
 
     def _furthest(self) -> tuple[int, Model]:
         """How many of the changes have been worked out already, and the model after those."""
@@ -95,8 +100,7 @@ class Variant:
         for number, change in enumerate(self.changes[done:], start=done + 1):
             model = _changed(model, change)
             if number >= len(self.changes) - 1:  # a slider replaces the last change again and again
-                with _lock:
-                    _recent[self._digests[number]] = model
+                _remember(self._digests[number], model)
         units: dict[int, list[int]] = {}
         for stage, unit in sorted(self.off):
             _check_unit(model, stage, unit, "off")

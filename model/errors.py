@@ -1,5 +1,7 @@
 """The one error that users see."""
 
+from pathlib import Path
+
 
 class InputError(Exception):
     """Something that a user gave us cannot be used. The message says why, in one line."""
@@ -16,3 +18,13 @@ class TooLargeError(InputError):
 
 class NotFoundError(InputError):
     """The model, picture or data set that was asked for is not here."""
+
+
+class WriteError(InputError):
+    """A file cannot be written: the disk is full, or the place is not ours to write to."""
+
+    def __init__(self, path: Path, cause: OSError) -> None:
+        super().__init__(
+            f"Could not write {path}: {cause.strerror}.",
+            public=f"The server could not write a file: {cause.strerror}.",
+        )

@@ -4,12 +4,12 @@ import glob
 import secrets
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from os import fsync
 from pathlib import Path
 from typing import BinaryIO
 
-from model.errors import InputError
+from model.errors import WriteError
 
 PARTIAL = ".partial-"
 
@@ -41,13 +41,13 @@ def _partial(path: Path) -> Iterator[Path]:
         for other in path.parent.glob(f"{glob.escape(prefix)}*"):
             with suppress(OSError), _claimed(other):  # then its writer was killed
                 other.unlink()
-        with _claimed(partial):
+        with ExitStack() as claim:
+            # Some network drives have no locks. Nothing is swept there, so nothing is lost.
+            with suppress(OSError):
+                claim.enter_context(_claimed(partial))
             yield partial
     except OSError as error:
-        raise InputError(
-            f"Could not write {path}: {error.strerror}.",
-            public=f"The server could not write a file: {error.strerror}.",
-        ) from error
+        raise WriteError(path, error) from error
     finally:
         with suppress(OSError):
             partial.unlink()

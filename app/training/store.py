@@ -18,7 +18,7 @@ from app.limits import LIMITS
 from model import weights_file
 from model.classifier import Model
 from model.data.labelled import Labelled
-from model.errors import InputError, NotFoundError
+from model.errors import InputError, NotFoundError, WriteError
 from model.files import PARTIAL, atomic_write
 
 NAME = "visitor-[0-9a-f]{32}"
@@ -122,7 +122,10 @@ class ModelStore:
     def _new(self) -> Iterator[str]:
         """Unless all of a model's files are written, none stays."""
         name = f"visitor-{secrets.token_hex(16)}"
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise WriteError(self.folder, error) from error
         try:
             yield name
         except BaseException:

@@ -2,11 +2,25 @@ import numpy as np
 import pytest
 
 from app.challenges import Answer, Attempt, judge
-from tests.drawings import DIGITS, PLUS, L, T, V, X, arc, line, placed
+from model.strokes import rasterize
+from tests.drawings import DIGITS, PLUS, L, T, V, X, arc, by_another_hand, line, placed
+from tests.running import settled
 
 
-def verdict(strokes, confidence=0.99, before=None):
-    return judge(Attempt(Answer("3", confidence), [np.array(each) for each in strokes], before))
+def verdict(strokes, confidence=0.99, before=None, label="3"):
+    return judge(Attempt(Answer(label, confidence), [np.array(each) for each in strokes], before))
+
+
+def hooked(strokes, rng):
+    """By another hand, whose pen flicks off in any direction as it lands and as it lifts."""
+
+    def with_hooks(stroke):
+        reach = rng.uniform(0, 0.12, (2, 1)) * np.linalg.norm(np.subtract(stroke[-1], stroke[0]))
+        turns = rng.uniform(0, 2 * np.pi, 2)
+        landing, lifting = reach * np.column_stack([np.cos(turns), np.sin(turns)])
+        return [stroke[0] + landing, *stroke, stroke[-1] + lifting]
+
+    return [with_hooks(stroke) for stroke in by_another_hand(strokes, rng)]
 
 
 @pytest.mark.parametrize("left", [0.02, 0.65])
@@ -81,3 +95,54 @@ def test_a_cross_must_fool_the_network():
 
 def test_a_mistake_is_a_wrong_answer_to_a_test_digit():
     assert [judge(Attempt(Answer("3", 0.5), truth=truth))[0] for truth in "35"] == [[], ["mistake"]]
+
+
+@pytest.mark.parametrize(
+    ("strokes", "fewest", "most"),
+    [
+        (X, 90, 100),
+        (PLUS, 90, 100),
+        *[(s, 0, 2) for s in (T, V, L, DIGITS["4"], DIGITS["5"], DIGITS["7"])],
+    ],
+    ids=["X", "plus", *"TVL457"],
+)
+def test_hooked_crosses_count_and_other_hooked_shapes_do_not(strokes, fewest, most):
+    rng = np.random.default_rng(0)
+    assert fewest <= sum("cross" in verdict(hooked(strokes, rng))[0] for _ in range(100)) <= most
+
+
+BAR = line((0.25, 0.2), (0.75, 0.2))
+
+
+@pytest.mark.parametrize(
+    ("label", "strokes"),
+    [
+        ("7", [BAR, line((0.75, 0.2), (0.45, 0.8))]),
+        ("7", [line((0.45, 0.8), (0.75, 0.2)), BAR]),
+        ("7", [line((0.42, 0.2), (0.68, 0.2), (0.45, 0.85)), line((0.4, 0.55), (0.75, 0.55))]),
+        ("4", [line((0.3, 0.42), (0.3, 0.58), (0.8, 0.58)), line((0.6, 0.2), (0.6, 0.85))]),
+        ("1", [line((0.5, 0.2), (0.5, 0.8)), line((0.35, 0.8), (0.65, 0.8))]),
+    ],
+)
+def test_an_ordinary_digit_gets_no_hint_about_crosses(label, strokes):
+    assert verdict(strokes, label=label) == ([], {})
+
+
+@pytest.mark.parametrize(("label", "strokes"), [("7", T), ("4", V)])
+def test_a_near_cross_gets_its_hint_though_it_is_read_as_such_a_digit(label, strokes):
+    assert "near their middles" in verdict(strokes, label=label)[1]["cross"]
+
+
+def test_the_server_judges_with_the_models_own_answers(api):
+    def judged(**question):
+        return api.post("/api/challenges", json=question).json()["passed"]
+
+    def drawn(strokes):
+        return {"strokes": strokes, "pixels": rasterize(strokes).ravel().tolist()}
+
+    report = settled(lambda: api.get("/api/models/digits/evaluation")).json()
+    assert judged(sample=report["confident_mistakes"][0]["index"]) == ["mistake"]
+    assert judged(sample=report["lowest_entropy"][0]["index"]) == []
+    assert judged(**drawn(placed(DIGITS["3"], 0.3, 0, 0))) == ["corner"]
+    assert judged(**drawn(DIGITS["4"]), previous_pixels=drawn(DIGITS["1"])["pixels"]) == ["flip"]
+    assert judged(strokes=X, pixels=[0] * 784) == []

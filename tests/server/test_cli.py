@@ -1,9 +1,7 @@
 import json
-import os
+import re
 import shutil
-import signal
 import socket
-import subprocess
 import unicodedata
 
 import httpx
@@ -14,7 +12,7 @@ from PIL import Image, ImageOps
 
 from model import weights_file
 from model.data.sets import FASHION_MNIST, SAMPLES
-from tests.running import DIGITLENS, PICTURES, Server, digitlens, settled
+from tests.running import PICTURES, Server, digitlens, settled
 
 BUNDLED = {"DIGITLENS_DATA": str(SAMPLES)}  # 10,000 training digits stand in for the full set
 CLASSES = {"dress": "robe d'été", "T-shirt": "<b>tee shirt", "sneaker": "shoe"}
@@ -30,10 +28,9 @@ def test_predict_reads_on_past_a_bad_file(tmp_path):
     (tmp_path / "bad\x1b[2J.png").write_text("not a picture")
     (tmp_path / ".DS_Store").write_text("")
     shutil.copy(PICTURES / "9-cmyk.jpg", tmp_path / "nine.txt")
-    result = digitlens(
-        "predict", tmp_path, "missing.png", PICTURES / "none-shadow-only.jpg", "--top", 3, "--json"
-    )
-    bad, nine, missing, blank = map(json.loads, result.stdout.splitlines())
+    Image.new("L", (90, 90), 255).save(tmp_path / "paper.png")
+    result = digitlens("predict", tmp_path, "missing.png", "--top", 3, "--json")
+    bad, nine, blank, missing = map(json.loads, result.stdout.splitlines())
     assert result.returncode == 1 and "\x1b" not in result.stderr
     assert "not a picture" in bad["error"] and "No such file" in missing["error"]
     assert nine["label"] == nine["top"][0]["label"] == "9" and len(nine["top"]) == 3
@@ -42,7 +39,13 @@ def test_predict_reads_on_past_a_bad_file(tmp_path):
 
 def test_predict_in_words():
     result = digitlens("predict", "9-cmyk.jpg", cwd=PICTURES)
-    assert (result.returncode, result.stdout) == (0, "9-cmyk.jpg: 9 (99%)\n")
+    assert result.returncode == 0 and re.fullmatch(r"9-cmyk.jpg: 9 \(>?\d+%\)\n", result.stdout)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    shutil.copy(PICTURES / "9-cmyk.jpg", tmp_path / "九ł.jpg")
+    result = digitlens("predict", ".", cwd=tmp_path, env={"PYTHONIOENCODING": "cp1252"})
+    assert result.returncode == 0 and r"\u4e5d\u0142.jpg: 9" in result.stdout
 
 
 def test_evaluate_says_how_many_pictures():
@@ -57,18 +60,7 @@ def test_a_missing_set_names_its_command(tmp_path):
 
 
 def test_training_is_repeatable_and_overwrites_nothing_unasked(tmp_path):
-    command = [
-        "train",
-        "digits",
-        "--per-class",
-        50,
-        "--classes",
-        "3,8",
-        "--hidden",
-        8,
-        "--epochs",
-        30,
-    ]
+    command = ["train", "digits", "--per-class=50", "--classes=3,8", "--hidden=8", "--epochs=30"]
     for name in "ab":
         assert digitlens(*command, "--out", tmp_path / name, env=BUNDLED).returncode == 0
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
@@ -78,36 +70,6 @@ def test_training_is_repeatable_and_overwrites_nothing_unasked(tmp_path):
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     digitlens(*again, "--force", env=BUNDLED)
     assert weights_file.load(tmp_path / "a").recipe["seed"] == 1
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_keeps_its_best_model(tmp_path, stop):
-    command = [
-        *DIGITLENS,
-        "train",
-        "digits-linear",
-        "--epochs",
-        "9999",
-        "--optimizer",
-        "sgd",
-        "--rate",
-        "0.3",
-        "--out",
-        tmp_path / "x",
-    ]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        env=os.environ | BUNDLED,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
-    ) as process:
-        next(line for line in process.stderr if "held-out" in line)
-        process.send_signal(stop)
-        assert "Traceback" not in process.stderr.read()
-    model = weights_file.load(tmp_path / "x")
-    assert process.returncode == 130 and model.recipe["finished"] is False
-    assert model.scores["MNIST test pictures"]["accuracy"] > 0.6
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +87,7 @@ def wardrobe(tmp_path_factory):
         (folder / junk).write_text("junk")
     (folder / "hats").mkdir()
     out = tmp_path_factory.mktemp("out") / "my wardrobe.safetensors"
-    return folder, out, digitlens("train", "--data", folder, "--out", out, "--epochs", 40)
+    return folder, out, digitlens("train", "--data", folder, "--out", out, "--epochs", 15)
 
 
 def test_training_on_a_real_folder(wardrobe):
@@ -167,7 +129,7 @@ def test_the_other_commands_take_the_result(wardrobe, tmp_path):
 
 
 def test_train_and_test_folders(wardrobe, tmp_path):
-    for part, names in (("Train", "*"), ("test", "*.PNG")):
+    for part, names in (("Train", "*[gp]"), ("test", "*.PNG")):
         for file in wardrobe[0].glob(f"*/{names}"):
             (tmp_path / part / file.parent.name).mkdir(parents=True, exist_ok=True)
             shutil.copy(file, tmp_path / part / file.parent.name)

@@ -1,0 +1,87 @@
+"""Each fast kernel gives the numbers of the plain version."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.signal import correlate
+
+from model.layers import MaxPool, convolution, kernels, pooling, winograd
+from model.layers.window import Window
+from tests.engine.small import parameter_gradients
+
+paddings = st.tuples(st.integers(0, 2), st.integers(0, 2))
+any_window = st.builds(Window, st.integers(1, 5), st.integers(1, 4), paddings)
+winograd_window = st.builds(Window, st.sampled_from([3, 5]), st.just(1), paddings)
+spare = st.integers(0, 9)  # rows or columns beyond the window's own
+
+
+def arrays(window, maps, taller, wider, batch):
+    rng, size = np.random.default_rng(0), window.size
+    x = rng.normal(size=(maps, size + taller, size + wider, batch))
+    return x, rng.normal(size=(3, maps, size, size)), rng.normal(size=3)
+
+
+def assert_equal_to_plain(kernel, x, weight, bias, window, tolerance=1e-9):
+    fast, plain = kernel(x, weight, bias, window), convolution.convolve(x, weight, bias, window)
+
+    def results(step, dy):
+        gradients = parameter_gradients(step, {"weight": weight, "bias": bias}, dy)
+        return step.output, step.input_gradient(dy), *gradients.values()
+
+    for seed in (1, 2):  # an explanation goes back from one step many times
+        dy = np.random.default_rng(seed).normal(size=plain.output.shape).astype(x.dtype)
+        for ours, wanted in zip(results(fast, dy), results(plain, dy), strict=True):
+            np.testing.assert_allclose(
+                ours, wanted, atol=tolerance * abs(wanted).max(), strict=True
+            )
+
+
+@given(any_window, st.integers(1, 3), spare, spare)
+def test_the_plain_convolution_is_scipys_correlation(window, maps, taller, wider):
+    x, weight, bias = arrays(window, maps, taller, wider, batch=1)
+    y = convolution.convolve(x, weight, bias, window).output[..., 0]
+    padded = np.pad(x[..., 0], [(0, 0), window.padding, window.padding])
+    for ours, each, shift in zip(y, weight, bias, strict=True):
+        theirs = correlate(padded, each, "valid")[0, :: window.stride, :: window.stride]
+        np.testing.assert_allclose(ours, theirs + shift, atol=1e-9)
+
+
+@given(any_window, st.sampled_from([1, 2, 8]), spare, spare, st.sampled_from([1, 3, 8]))
+def test_whichever_kernel_is_chosen(window, maps, taller, wider, batch):
+    assert_equal_to_plain(kernels.convolve, *arrays(window, maps, taller, wider, batch), window)
+
+
+@given(winograd_window, st.integers(1, 3), spare, spare, st.integers(1, 3))
+def test_winograd(window, maps, taller, wider, batch):
+    assert_equal_to_plain(winograd.convolve, *arrays(window, maps, taller, wider, batch), window)
+
+
+@pytest.mark.parametrize("side", [12, 14])
+def test_winograd_rounds_little_away_in_a_lenets_second_layer(side):
+    window = Window(5)
+    x, weight, bias = map(np.float32, arrays(window, 20, side - 5, side - 5, batch=8))
+    assert winograd.pays(x, window)
+    assert_equal_to_plain(kernels.convolve, x, weight, bias, window, tolerance=1e-4)
+
+
+@pytest.mark.parametrize("window", [Window(3, 2), Window(4), Window(7)])
+def test_many_maps_under_a_window_that_winograd_cannot_take(window):
+    assert_equal_to_plain(kernels.convolve, *arrays(window, 8, 3, 4, batch=8), window)
+
+
+@pytest.mark.parametrize("sides", [(4, 6), (4, 5), (5, 4), (5, 5)])
+def test_pooling_by_two(sides):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(2, *sides, 3))
+    fast, plain = MaxPool().forward(x, {}), pooling.max_pool(x, Window(2, 2))
+    dy = rng.normal(size=plain.output.shape)
+    np.testing.assert_array_equal(fast.output, plain.output)
+    np.testing.assert_array_equal(fast.input_gradient(dy), plain.input_gradient(dy))
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_tie_in_pooling_passes_the_gradient_once(size):
+    step = MaxPool(size, size).forward(np.ones((1, size, size, 1)), {})
+    first, *rest = step.input_gradient(np.ones((1, 1, 1, 1))).ravel()
+    assert first == 1 and not any(rest)
