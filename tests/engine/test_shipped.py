@@ -1,6 +1,6 @@
 """The shipped weights, and what is explained and exported from them."""
 
-import runpy
+import html
 
 import numpy as np
 import onnxruntime
@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.assets import STATIC, WEIGHTS
-from app.shipped import SHIPPED, open_model, public_test_set
+from app.assets import WEIGHTS
+from app.shipped import SHIPPED, open_model
+from app.test_sets import public_test_set
 from model import explanation
 from model.data.sets import SAMPLES
-from model.evaluation import evaluate, favourites
-from model.export import to_onnx
+from model.evaluation import evaluate, top_examples
+from model.onnx.exporting import to_onnx
 from model.training.recipes import RECIPES, Recipe
-from tests.running import ROOT
 
 MODELS = {name: open_model(name) for name in SHIPPED}
 every_model = pytest.mark.parametrize("name", SHIPPED)
@@ -56,18 +56,19 @@ def test_digits_is_small_and_its_first_layer_is_alive_and_smooth():
     x = model.kind.to_network(pictures_for("digits").pictures)
     firing = model.network.forward(x)[model.network.stages[0].last].output > 0
     assert firing.mean(axis=1).min() > 0.01
-    for weights in explanation.templates(model)[:, 0]:  # in noise, neighbours are unrelated
+    for weights in explanation.first_layer_weights(model)[
+        :, 0
+    ]:  # in noise, neighbours are unrelated
         assert np.corrcoef(weights[:, 1:].ravel(), weights[:, :-1].ravel())[0, 1] > 0.3
 
 
-def test_the_listing_on_the_page_is_the_network(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    listing = runpy.run_path(str(STATIC / "forward_pass.py"))
+def test_the_listing_on_the_page_is_the_network(client):
+    page = client.get("/").text
+    listing = {}
+    exec(html.unescape(page.partition('id="listing">')[2].partition("</code>")[0]), listing)
     for picture in pictures_for("digits").pictures[:50]:
         expected = MODELS["digits"].read(picture).probabilities
         np.testing.assert_allclose(listing["read"](picture.ravel().tolist()), expected, atol=1e-5)
-    logits = [-6.398, -12.445, -4.477, -3.122, -9.887, 7.491, 7.588, -5.33, -0.866, -0.642]
-    assert listing["softmax"](np.array(logits))[5:7].round(2).tolist() == [0.48, 0.52]
 
 
 @st.composite
@@ -97,7 +98,7 @@ def test_a_neurons_arithmetic_and_paths_are_its_own(name, data):
     sums = explanation.arithmetic(reading, neuron)
     total = (sums.inputs * sums.weights).sum() + (sums.bias or 0)
     assert sums.activation == reading.activations(stage).flat[neuron[1]]
-    assert sums.activation == pytest.approx(max(0, total) if sums.rectified else total, abs=1e-3)
+    assert sums.activation == pytest.approx(max(0, total) if sums.then else total, abs=1e-3)
     into = [link[2] for link in explanation.strongest_paths(reading, neuron) if link[1] == neuron]
     products = sorted((sums.inputs * sums.weights).ravel(), key=abs, reverse=True)
     np.testing.assert_allclose(np.abs(into), np.abs([each for each in products[:4] if each]))
@@ -118,11 +119,11 @@ def test_a_cell_sees_its_patch_and_nothing_else(stage):
 
 
 @pytest.mark.parametrize("name", ["digits", "digits-lenet"])
-def test_favourites_are_the_most_exciting_pictures(name):
+def test_top_examples_are_the_most_exciting_pictures(name):
     model, data = MODELS[name], pictures_for(name).take(np.arange(200))
     steps = model.network.forward(model.kind.to_network(data.pictures))
     for stage, best in zip(
-        model.network.stages, favourites(model, data, lambda share: None), strict=True
+        model.network.stages, top_examples(model, data, lambda share: None), strict=True
     ):
         values = steps[stage.last].output.reshape(len(best), -1)
         found = np.where(best >= 0, np.take_along_axis(values, best, axis=1), 0)

@@ -1,0 +1,152 @@
+"""The finder: what it learns from, and what it makes of whole sheets."""
+
+import io
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageChops, ImageDraw, ImageFont
+
+from app.shipped import open_model, shipped_finder
+from model.finder import finder_file, forms, glyphs, networks, targets
+from model.finder.training import FinderRun
+from model.inputs import DRAWING, INPUT_KINDS
+from model.pictures.decoding import decode
+from model.pictures.reading import find, read_picture
+from model.strokes import rasterize
+from model.training.recipes import FINDER
+from tests.drawings import DIGITS, SYMBOLS
+from tests.scenes import KINDS, on, saved, write
+
+MODEL = open_model("digits")
+
+
+def reading(image):
+    return read_picture(MODEL, image, shipped_finder())
+
+
+def sheet(rows, height=60, step=0.95, size=None, turn=0):
+    size = size or (
+        round(height * (step * len(rows[0]) + 2)),
+        round(height * (1.7 * len(rows) + 1)),
+    )
+    ink = Image.new("L", size)
+    for row, digits in enumerate(rows):
+        for place, digit in enumerate(digits):
+            glyph = write(DIGITS[digit], height / 14, height, (0.5, 0.5), (2 * height, 2 * height))
+            x = size[0] / 2 + height * (step * (place - (len(digits) - 1) / 2) - 1)
+            y = size[1] / 2 + height * (1.7 * (row - (len(rows) - 1) / 2) - 1)
+            ink.paste(255, (round(x), round(y)), glyph)
+    return ink.rotate(turn, Image.Resampling.BICUBIC, expand=True)
+
+
+@pytest.mark.parametrize("turn", [-25, -8, 0, 12, 30])
+def test_slanted_lines_stay_lines(turn):
+    assert reading(on(sheet(["2048", "3675"], turn=turn))).label == "2048 3675"
+
+
+def test_a_sheet_of_200_digits():
+    rng = np.random.default_rng(0)
+    rows = ["".join(rng.choice(list(DIGITS), 20)) for _ in range(10)]
+    assert reading(on(sheet(rows))).label == " ".join(rows)
+
+
+def test_digits_that_touch():
+    assert reading(on(sheet(["2580"], step=0.66))).label == "2580"
+
+
+def test_print():
+    image = Image.new("RGB", (700, 200), "white")
+    ImageDraw.Draw(image).text((30, 40), "6 1234567890", "black", ImageFont.load_default(90))
+    assert reading(image).label == "61234567890"
+
+
+def test_an_empty_box_is_no_digit_and_nor_is_a_pen():
+    image = on(Image.new("L", (640, 480)))
+    ImageDraw.Draw(image).rectangle((240, 140, 400, 330), outline="black", width=3)
+    assert reading(image).label is None
+    image = on(sheet(["42"], size=(640, 480)))
+    ImageDraw.Draw(image).line((500, 40, 560, 440), (30, 30, 90), 22)
+    assert reading(image).label == "42"
+
+
+def test_what_is_hardly_a_digit_is_never_passed_off_or_dropped_in_silence():
+    ink, remarks = sheet(["35"], size=(640, 300)), 0
+    for strokes in SYMBOLS.values():
+        whole = reading(on(ImageChops.lighter(ink, write(strokes, 4, 60, (0.7, 0.5), ink.size))))
+        assert whole.label.startswith("35") and not whole.is_doubtful(0)
+        remarks += bool(whole.found.left_out or (whole.readings[2:] and whole.is_doubtful(2)))
+    assert remarks
+
+
+def test_the_heat_map_glows_on_the_digit():
+    heat = reading(on(write(DIGITS["3"], 6, 100, (0.25, 0.7)))).found.heat
+    place = np.array(np.unravel_index(heat.argmax(), heat.shape)) / heat.shape
+    assert place == pytest.approx((0.7, 0.25), abs=0.08)
+
+
+@pytest.mark.parametrize("size", [(30_000, 1), (1, 30_000), (30_000, 9)])
+def test_memory_follows_a_pictures_area(size):
+    image = decode(io.BytesIO(saved(Image.effect_noise(size, 60))))
+    tracemalloc.start()
+    for kind in INPUT_KINDS.values():
+        find(image, kind, shipped_finder())
+        find(image, kind)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["dark on light", "hard shadow", "ruled paper", "squared paper", "stray specks", "chalk"],
+)
+def test_a_symbol_is_cut_out_as_the_pad_would_give_it(kind):
+    rng = np.random.default_rng(0)
+    for strokes in SYMBOLS.values():
+        [part] = find(decode(io.BytesIO(KINDS[kind](write(strokes, 6), rng))), DRAWING).parts
+        assert np.corrcoef(part.pixels.ravel(), rasterize(strokes).ravel())[0, 1] > 0.85
+    assert not find(decode(io.BytesIO(KINDS[kind](Image.new("L", (640, 480)), rng))), DRAWING).parts
+
+
+@pytest.fixture(scope="module")
+def run():
+    rng = np.random.default_rng(0)
+    digits = [[glyphs._standing(forms.scripted(digit, rng))] for digit in range(10)]
+    hands = glyphs.Glyphs(dict.fromkeys(glyphs.SOURCES, digits), digits[0])
+    return FinderRun(replace(FINDER, batch_size=4), hands)
+
+
+def test_both_losses_against_finite_differences(run):
+    rng = np.random.default_rng(1)
+    run.finder = shipped_finder()
+    for examples, loss_of in (
+        (run._for_detector, targets.detector_loss),
+        (run._for_tracer, targets.tracer_loss),
+    ):
+        wanted = np.stack([each for _ in range(4) for _, each in examples(rng)], -1).astype(float)
+        assert wanted[networks.CLASSES].any()
+        output, direction = rng.normal(size=(2, *wanted.shape))
+        up, down = (loss_of(output + step * direction, wanted)[0] for step in (1e-6, -1e-6))
+        slope = (loss_of(output, wanted)[1] * direction).sum()
+        assert (up - down) / 2e-6 == pytest.approx(slope, rel=1e-4)
+
+
+def test_training_learns_and_is_the_same_on_any_number_of_cores(run, tmp_path):
+    for threads in (1, 2):
+        again = FinderRun(run.recipe, run.glyphs)
+        again.steps_each = 25
+        losses = list(again.steps(threads))
+        finder_file.save(again.finder, tmp_path / str(threads))
+    assert np.mean(losses[20:25]) < np.mean(losses[:5])
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
+    saved_weights = finder_file.load(tmp_path / "1").tracer.values
+    np.testing.assert_array_equal(saved_weights, again.finder.tracer.values)
+
+
+def test_the_shipped_file_records_todays_recipe():
+    recorded = dict(shipped_finder().recipe)
+    assert recorded.pop("finished")
+    as_tuples = {k: tuple(v) if isinstance(v, list) else v for k, v in recorded.items()}
+    assert type(FINDER)(**as_tuples) == FINDER
