@@ -61,8 +61,9 @@ function splitAt(strokes, slant) {
     const heights = [a[1] - a[0], b[1] - b[0]];
     const [short, tall] = [Math.min(...heights), Math.max(...heights)];
     const shared = Math.min(a[1], b[1]) - Math.max(a[0], b[0]);
-    // The two halves of an open 4 stand side by side too, but close, and one stops short.
-    const isClear = gap > WIDE_GAP * tall || short > 0.8 * tall || !isNarrow;
+    // The two halves of an open 4 stand side by side too, but close, and not level.
+    const isLevel = shared > 0.8 * short && (short > 0.8 * tall || !isNarrow);
+    const isClear = gap > WIDE_GAP * tall || isLevel;
     if (gap > GAP * tall && short > SHORTEST * tall && shared > 0.6 * short && isClear) {
       [widest, cut] = [gap, boxes[i][0]];
     }

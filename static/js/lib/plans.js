@@ -34,7 +34,7 @@ const ALL = [
   ],
   [
     "Too little data",
-    { pictures: 100, distort: false },
+    { pictures: 100, distort: false, weight_decay: 0 },
     "It learns 100 pictures by heart, and does far worse on new ones. That gap is called overfitting.",
   ],
   [

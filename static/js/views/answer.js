@@ -18,7 +18,8 @@ export function showAnswer(model, reading, { truth, number, remark = "" }) {
   const answer = label === null ? "" : (number ?? label);
   const likeliest = reading && label !== null ? ranking(reading.probabilities).slice(0, 3) : [];
   const chance = (/** @type {number} */ index) => percent(reading?.probabilities[index] ?? 0);
-  const sure = label === null ? "" : `${chance(likeliest[0])} sure${number ? ` of ${label}` : ""}`;
+  const sure =
+    label === null ? "" : `${chance(likeliest[0])} sure${number ? ` of the ${label}` : ""}`;
   const mark = truth === label ? "✓" : "✗";
   const verdict = label === null || truth === undefined ? "" : `${mark} True label: ${truth}`;
   const others = model.reads_digits ? [] : likeliest.slice(1);

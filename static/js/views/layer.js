@@ -283,14 +283,15 @@ function disc(brush, x, y, radius, colour) {
 
 /** @param {CanvasRenderingContext2D} brush @param {string} text @param {number} x @param {number} y @param {number} side */
 function label(brush, text, x, y, side) {
-  const placed = /** @type {const} */ ([text, x + side / 20, y + side / 5, side * 0.9]);
+  const size = side / (text.length > 2 ? 5 : 3.2);
+  const placed = /** @type {const} */ ([text, x + side / 20, y + size * 0.9, side * 0.9]);
   Object.assign(brush, {
     fillStyle: theme.ink,
     strokeStyle: theme.card,
-    lineWidth: side / 20,
+    lineWidth: size / 4,
     lineJoin: "round",
   });
-  brush.font = `700 ${side / 5}px system-ui`;
+  brush.font = `700 ${size}px system-ui, sans-serif`;
   brush.strokeText(...placed);
   brush.fillText(...placed);
 }

@@ -9,6 +9,15 @@ import { find, make, reveal, setText } from "./dom.js";
 
 const MOST_COLUMNS = 10;
 
+/** @param {number} value */
+const inFull = (value) => value.toLocaleString("en", { maximumSignificantDigits: 2 });
+
+/** @param {number} chance */
+function odds(chance) {
+  if (chance >= 0.01) return percent(chance);
+  return chance > 1e-12 ? `1 chance in ${inFull(1 / chance)}` : "next to no chance";
+}
+
 export class LessonView {
   /** @param {(input: number) => void} onWeight @param {(value: number) => void} onDrag */
   constructor(onWeight, onDrag) {
@@ -41,7 +50,7 @@ export class LessonView {
       setText("#loss", decimal(lesson.loss));
       setText(
         "#loss-sum",
-        `= −ln(${figures(reading.probabilities[label], 2)}), from the chance it gave ${name}`,
+        `It gave ${name} ${odds(reading.probabilities[label])}. The smaller that chance, the bigger the loss.`,
       );
     }
     if (beat === 3) {
@@ -70,7 +79,7 @@ export class LessonView {
     this.grids[2].paintSigned(after, shape, most);
     for (const grid of this.grids) grid.mark(weight?.input ?? null);
     setText("#nudge-name", neuronName(model, nudge).replace(/, row.*/, ""));
-    setText("#change-size", largest ? `up to ${figures(largest, 2)}` : "none: no blame");
+    setText("#change-size", largest ? `up to ${inFull(largest)}` : "none: no blame");
     reveal("#weight-step", Boolean(weight));
     reveal("#rate-step", !weight);
     if (weight) this.#showWeight(weight, loss, rate);
@@ -159,7 +168,7 @@ function showLoss({ labels }, { probabilities }, { target, blame }) {
       () => "",
     ),
     row(
-      "= missing",
+      "= the gap",
       errors.map((each) => -each),
       signed,
       (value) => (value > 0 ? "for" : "against"),

@@ -33,7 +33,7 @@ export class NetworkView {
     this.isDeep = this.layers.length > ROOMY;
 
     this.panels = this.layers.map((view, number) => {
-      const title = make("h2", {}, view.isOutput ? "Weights" : `Layer ${number + 1}`);
+      const title = make("h2", {}, view.isOutput ? "Templates" : `Layer ${number + 1}`);
       const heading = make("header", {}, title, make("p", {}, caption(view, this.isDeep)));
       const panel = make(
         "section",
@@ -167,9 +167,9 @@ function caption({ model, layer, isOutput, isStack, hasWeights }, isBrief) {
   const { shape, caption } = model.layers[layer];
   const inputs = count(size((model.layers[layer - 1] ?? model.input).shape));
   const what = `${count(shape[0])} ${caption}`;
-  if (isOutput && model.input.shape[0] > 1) return "The colours that count for each class.";
-  if (isOutput) return "Red: ink here counts for the class. Blue: against.";
+  if (isOutput && model.input.shape[0] > 1) return "The colours that count for each.";
+  if (isOutput) return "Red: ink here counts for it. Blue: against.";
   if (isBrief) return what;
   if (isStack) return hasWeights ? `${what}, and their maps` : what;
-  return `${what}, each joined to all ${inputs}${hasWeights ? " pixels and drawn as its weights" : ""}`;
+  return `${what}, each fed by all ${inputs}${hasWeights ? " pixels" : ""}`;
 }

@@ -184,8 +184,8 @@ function sumLines({ total, bias, then, softmax, index }, { probabilities }, isOf
   const [own, others] = softmax.map((value) => figures(value));
   return [
     ...lines,
-    ["e to that power", own],
-    ["all the rest", others],
+    ["made positive", own],
+    ["all the others", others],
     ["its share", percent(probabilities[index])],
   ];
 }

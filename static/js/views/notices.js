@@ -2,7 +2,7 @@
 
 import { button, find, make } from "./dom.js";
 
-const SECONDS = { note: 4.5, win: 4.5, lasting: 10, problem: 15, undo: 12 };
+const SECONDS = { note: 4.5, win: 4.5, lasting: 10, problem: 15, undo: 12, done: 12 };
 let timer = 0;
 
 /** @param {string} text */

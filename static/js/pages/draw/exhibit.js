@@ -62,6 +62,7 @@ export class Exhibit {
     offerUploads(this);
     this.#panels = { neuron: neuronPanel(this), why: whyPanel(this), compare: comparePanel() };
     this.#offerTabs();
+    if (this.#isSheet()) this.#bringIntoView();
     this.refresh = keepLive(this);
     offerModels(
       state,
@@ -169,11 +170,12 @@ export class Exhibit {
   }
 
   /** On a phone the inspector is a sheet, which leaves the pad in view. */
+  #isSheet() {
+    return getComputedStyle(find("#inspector")).position === "fixed";
+  }
+
   #bringIntoView() {
-    const inspector = find("#inspector");
-    const isSheet = getComputedStyle(inspector).position === "fixed";
-    (isSheet ? find(".exhibit") : inspector).scrollIntoView({
-      block: isSheet ? "start" : "nearest",
-    });
+    if (this.#isSheet()) find(".exhibit").scrollIntoView({ block: "start" });
+    else find("#inspector").scrollIntoView({ block: "nearest" });
   }
 }

@@ -2,7 +2,7 @@
 
 /** @import { Exhibit, Panel } from "./exhibit.js" */
 import { topExamples } from "../../api.js";
-import { cellsPerUnit } from "../../lib/arrays.js";
+import { cellsPerUnit, ranking } from "../../lib/arrays.js";
 import { AS_DRAWN } from "../../lib/raster.js";
 import { CompareView } from "../../views/compare.js";
 import { find, onClick } from "../../views/dom.js";
@@ -77,11 +77,17 @@ function offerSliding({ state }) {
     );
     const index = neuron.index - (neuron.index % cells) + Math.min(due, cells - 1);
     if (index !== neuron.index) state.set({ neuron: { ...neuron, index } });
-    else if (due >= cells) state.set({ sliding: false });
+    else if (due >= cells) {
+      // It comes to rest where it found most.
+      const first = index + 1 - cells;
+      const map = shown.reading?.layers[neuron.layer].activations.slice(first, index + 1) ?? [0];
+      state.set({ sliding: false, neuron: { ...neuron, index: first + ranking(map)[0] } });
+    }
   }
 
   onClick("#slide", () => {
     start = performance.now();
+    find("#neuron .equation").scrollIntoView({ block: "nearest" });
     state.set({ sliding: !state.value.sliding });
     if (!isWaiting) advance();
   });

@@ -82,24 +82,26 @@ export default function paintPanel({ state, work }) {
   digit.addEventListener("change", () => state.set({ detects: Number(digit.value) }));
 
   /** @param {string} name @param {DetectorScore} score */
-  function showScore(name, { accuracy, caught, rejected, bias, total, top }) {
+  function showScore(name, { accuracy, caught, rejected, bias, total, top, weights }) {
     const { detects } = state.value;
     setText(`#${name}-score`, share(accuracy, 0));
     setLines(`#${name}-figures`, [
-      [`${detects}s caught`, share(caught, 0)],
-      ["others refused", share(rejected, 0)],
+      [`fires for ${detects}s`, share(caught, 0)],
+      ["silent for others", share(rejected, 0)],
       ["best bias", decimal(bias, 1)],
       [
         "your drawing",
         total === null ? "–" : `${decimal(total, 1)}: ${total > 0 ? "fires" : "silent"}`,
       ],
     ]);
-    find(`#${name}-top`).replaceChildren(...top.map(({ pixels }) => picture(pixels, SHAPE)));
+    const liked = weights.some(Boolean) ? top : [];
+    find(`#${name}-top`).replaceChildren(...liked.map(({ pixels }) => picture(pixels, SHAPE)));
   }
 
   function show() {
     const { detectors, detects } = state.value;
     digit.value = `${detects}`;
+    grid.frame.classList.toggle("blank", painted() === BLANK);
     grid.paintSigned([...painted()].map(weightOf), [1, CELLS, CELLS], 1);
     if (!detectors) return;
     trained.paintSigned(detectors.trained.weights, SHAPE);

@@ -6,11 +6,12 @@
 import { judge } from "../../api.js";
 import { encode } from "../../lib/drawing-code.js";
 import { rasterize } from "../../lib/raster.js";
-import { inBrowser } from "../../storage.js";
+import { inBrowser, inTab } from "../../storage.js";
 import { celebrate, showHints, showProgress } from "../../views/challenges.js";
 import { find, onClick, setText } from "../../views/dom.js";
 import { offerUndo } from "../../views/notices.js";
 import { onThemeChange } from "../../views/paint.js";
+import { updateLinks } from "../place.js";
 import { isAltered, modelOf } from "./state.js";
 import { digitsOf } from "./subject.js";
 
@@ -58,6 +59,7 @@ export function offerChallenges(exhibit) {
     submit({ strokes, pixels, previous_pixels: previous }, { drawing: encode(strokes) });
   };
 
+  showWayBack();
   const show = () => showProgress(wins());
   show();
   onThemeChange(show);
@@ -76,4 +78,14 @@ export function offerChallenges(exhibit) {
     const why = isAltered(state.value) ? "while the network is altered" : "for this model";
     setText("#paused", counts() || !modelOf(state.value) ? "" : `Paused ${why}`);
   });
+}
+
+/** Someone who has come from a chapter sees its challenge, and how to return. */
+function showWayBack() {
+  const offered = inTab.recall("offered");
+  if (!offered && !inBrowser.recall("course")) return;
+  find("#to-course").dataset.page = offered ? `learn/${offered.chapter}` : "learn";
+  setText("#to-course", offered ? `Back to chapter ${offered.chapter}` : "To the course");
+  if (offered) setText("#purpose", find(`[data-challenge=${offered.id}] .task`).textContent ?? "");
+  updateLinks();
 }

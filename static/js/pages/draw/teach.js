@@ -5,7 +5,7 @@
 /** @import { Exhibit, Panel } from "./exhibit.js" */
 import { learn, rates } from "../../api.js";
 import { pack } from "../../lib/arrays.js";
-import { count, decimal, figures, several, share } from "../../lib/format.js";
+import { decimal, figures, percent, share } from "../../lib/format.js";
 import { LIMITS } from "../../lib/limits.js";
 import { axisUpTo, Chart } from "../../views/chart.js";
 import { chips, find, onClick, reveal, setLines, setText } from "../../views/dom.js";
@@ -136,8 +136,11 @@ export default function teachPanel(exhibit) {
         ? "Switch every neuron on again first, with “Restore”."
         : subject.isBlank
           ? "Draw something first, or open a test picture."
-          : "Now tap what it really is. You may lie, to see it learn.";
+          : "Now tap what it really is. You may lie.";
       setText("#teach-prompt", step ? "" : waitsFor);
+      const sure = percent(Math.max(...(reading?.probabilities ?? [0])));
+      const isTaught = step && question.changes?.length;
+      setText("#now-says", isTaught ? `It now says “${reading?.label}”, ${sure} sure.` : "");
       for (const number of [1, 2, 3, 4])
         reveal(`#beat-${number}`, Boolean(step) && number === beat);
       for (const each of stepButtons) each.disabled = !step;
@@ -153,10 +156,7 @@ function showPrice({ state }) {
     const path =
       losses.length > 4 ? [losses[0], losses[1], losses[2], null, losses.at(-1)] : losses;
     const words = path.map((each) => (each == null ? "…" : decimal(each))).join(" → ");
-    setText(
-      "#losses",
-      losses.length ? `Loss over ${several(losses.length - 1, "step")}: ${words}` : "",
-    );
+    setText("#losses", losses.length ? `Loss: ${words}` : "");
   });
   state.watch(["price"], () => {
     const { price, about } = state.value;
@@ -165,9 +165,9 @@ function showPrice({ state }) {
       pair.map((each) => share(each ?? 0)).join(" → ");
     const falls = price.by_class.map(([before, after]) => (before ?? 0) - (after ?? 0));
     const worst = falls.indexOf(Math.max(...falls));
-    const lines = [[`Right, of ${count(price.count)}`, change([price.before, price.after])]];
+    const lines = [["Test pictures right", change([price.before, price.after])]];
     if (falls[worst] > 0.005)
-      lines.push([`Worst hit: “${about.labels[worst]}”`, change(price.by_class[worst])]);
+      lines.push([`Those of “${about.labels[worst]}”`, change(price.by_class[worst])]);
     setLines("#price", lines);
   });
 }

@@ -3,10 +3,10 @@
 import { readAddress } from "../../lib/address.js";
 import { EXHIBIT } from "../../lib/fields.js";
 import { SIDE } from "../../lib/raster.js";
-import { inBrowser } from "../../storage.js";
+import { inBrowser, inTab } from "../../storage.js";
 import { Cells } from "../../views/cells.js";
-import { find, onClick, setText } from "../../views/dom.js";
-import { announce } from "../../views/notices.js";
+import { button, find, onClick, setText } from "../../views/dom.js";
+import { toast } from "../../views/notices.js";
 import { theme } from "../../views/paint.js";
 import { Exhibit } from "../draw/exhibit.js";
 import { GOALS } from "./goals.js";
@@ -42,27 +42,33 @@ choices.forEach((each, choice) => {
   });
 });
 note(chapter);
+inTab.remember("offered", null);
 show();
 
 const memory = new Set();
 state.watch(["shown", "drawing", "detectors", "depth", "sliding"], () => {
   if (entry().done || !GOALS[goal](state.value, memory)) return;
   note(chapter, { done: true });
-  announce("Done! The explanation is below.");
+  toast("✓ Done!", "done", button({}, explain, "See why"));
   show();
 });
 const offerHint = () =>
   setTimeout(() => entry().done || Object.assign(hint, { open: true }), STUCK_AFTER);
 for (const type of ["pointerdown", "keydown"])
   find("#stage").addEventListener(type, offerHint, { once: true });
-onClick("#to-explanation", () => {
+onClick("#to-explanation", explain);
+
+function explain() {
+  find("#toast").replaceChildren();
   explanation.open = true;
-  explanation.scrollIntoView({ block: "start" });
-});
+  explanation.scrollIntoView({ block: "center" });
+}
 
 for (const each of document.querySelectorAll("[data-offered]")) {
   const isWon = inBrowser.recall("progress")?.won?.[each.getAttribute("data-offered") ?? ""];
   each.setAttribute("data-done", `${Boolean(isWon)}`);
+  const id = each.getAttribute("data-offered");
+  each.addEventListener("click", () => inTab.remember("offered", { id, chapter }));
 }
 for (const each of document.querySelectorAll("[data-address]")) {
   each.addEventListener("click", () => {
@@ -70,9 +76,12 @@ for (const each of document.querySelectorAll("[data-address]")) {
       EXHIBIT,
       new URL(`?${each.getAttribute("data-address")}`, location.href),
     ).value;
-    exhibit.work.replace({ digit, picture, heat });
+    // Another tap on the same button brings the next picture.
+    const { digit: last, sample } = state.value;
+    const goesOn = digit !== null && last !== null && sample?.model === model;
+    exhibit.work.replace({ digit: goesOn ? (last + 1) % sample.count : digit, picture, heat });
     exhibit.pick(model, { neuron });
-    find(".exhibit").scrollIntoView({ block: "start" });
+    find("#stage").scrollIntoView({ block: "start" });
   });
 }
 if (shows.includes("pixels")) showPixels();

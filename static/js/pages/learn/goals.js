@@ -6,7 +6,7 @@ import { decode } from "../../lib/drawing-code.js";
 import { boxOf } from "../../lib/number.js";
 
 const SMALL = 0.55; // of the pad
-const GOOD_DETECTOR = 0.745; // which is shown as 75%
+const GOOD_DETECTOR = 0.795; // which is shown as 80%
 const HIGH_LOSS = 3;
 
 /** The answer to the learner's own ink, if there is one. @param {Value} value */
