@@ -31,6 +31,7 @@ class Reading:
     label: str | None  # None for a drawing with no ink, or if every output is switched off
     logits: Floats
     probabilities: Floats
+    outputs_off: tuple[int, ...] = ()
 
     @property
     def entropy(self) -> float:
@@ -68,7 +69,7 @@ class Model:
         probabilities = self.probabilities(logits)
         blank = self.kind is DRAWING and not picture.any()
         label = None if blank or not probabilities.any() else self.labels[probabilities.argmax()]
-        return Reading(self.network, x, steps, label, logits, probabilities)
+        return Reading(self.network, x, steps, label, logits, probabilities, self.outputs_off)
 
     def probabilities(self, logits: Floats) -> Floats:
         """An output that is switched off keeps its logit, but has no part in the vote."""

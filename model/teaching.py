@@ -32,7 +32,11 @@ class Lesson:
 
     @cached_property
     def _loss_and_error(self) -> tuple[float, Floats]:
-        loss, error = cross_entropy(self.reading.logits, self.target)
+        # As in the probabilities, a switched-off output has no part. The right one must have.
+        logits, error = self.reading.logits, np.zeros_like(self.target)
+        off = [each for each in self.reading.outputs_off if each != self.label]
+        voting = np.delete(np.arange(len(logits)), off)
+        loss, error[voting] = cross_entropy(logits[voting], self.target[voting])
         return loss + 0.0, error[:, None].astype(self.reading.x.dtype)  # never −0
 
     @property

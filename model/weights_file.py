@@ -77,7 +77,7 @@ def _build(header: dict[str, Any], tensors: Parameters) -> Model:
     if (
         _shapes(parameters) != _shapes(tensors)
         or network.shapes[-1] != (len(labels),)
-        or not network.stages
+        or not any(network.parameters[stage.first] for stage in network.stages)
     ):
         raise ValueError("its weights, layers and labels do not fit together")
     for name, array in parameters.items():

@@ -41,7 +41,8 @@ class Arithmetic(Reply):
     then: list[tuple[str, float]] = Field(description="What is done next, and the value after it.")
     activation: float
     softmax: tuple[float, float] | None = Field(
-        description="For an output: e to the power of its logit, and the sum of that for the others."
+        description="For an output: e to the power of its logit, and the sum of that for the "
+        "others. Where a number could not hold them, both are scaled alike."
     )
     strongest: list[tuple[int, float, float]] = Field(
         description="The place, activation and weight of its main inputs."

@@ -109,7 +109,10 @@ def _evidence(reading: Reading, favoured: int, opposed: int) -> dict[str, Any]:
 def _arithmetic(model: Model, reading: Reading, neuron: Neuron) -> dict[str, Any]:
     sums, softmax = explanation.arithmetic(reading, neuron), None
     if neuron[0] == len(model.network.stages) - 1:
-        powers = np.exp(np.minimum(reading.logits, LARGEST_POWER))
+        # Taking the same from every logit changes no share, and keeps the powers within reach.
+        top = reading.logits[reading.probabilities.argmax()]
+        logits = reading.logits - (top - np.clip(top, -LARGEST_POWER, LARGEST_POWER))
+        powers = np.exp(np.minimum(logits, LARGEST_POWER))
         others = np.delete(powers, [neuron[1], *model.outputs_off])
         softmax = float(powers[neuron[1]]), float(others.sum())
     return {

@@ -190,6 +190,7 @@ def test_a_cell_sees_its_patch_and_nothing_else(layer, shape):
         (Convolution(2, 3, stride=0), MAPS),
         (Convolution(2, 3, padding=(-1, 0)), MAPS),
         (MaxPool(2, 2, (0, 2)), MAPS),
+        (AveragePool(2, 2, (3, 0)), MAPS),
         (Silence((5,)), VECTOR),
         (Silence((-1,)), VECTOR),
     ],

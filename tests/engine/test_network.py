@@ -1,10 +1,12 @@
 """Whole networks: their passes, their stages, and what is read and explained from them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from model import explanation
-from model.inputs import DRAWING, PHOTO
+from model.inputs import DRAWING, GARMENT, PHOTO
 from model.layers import (
     AveragePool,
     Convolution,
@@ -99,7 +101,8 @@ def test_many_pictures_get_the_answers_that_each_gets_alone():
 
 @pytest.mark.parametrize("off", [{}, {0: [1]}, {0: [0], 2: [2], 4: [1, 3]}])
 def test_explanations_add_up_through_curves_and_switched_off_neurons(off):
-    reading = random_model(EVERYTHING).without(off).read(noise())
+    reading = random_model(EVERYTHING[1:]).without(off).read(noise())
+    assert reading.network.shapes[0] == DRAWING.shape
     for stage, units in off.items():
         silent = [unit for unit, each in enumerate(reading.activations(stage)) if not each.any()]
         assert silent == units
@@ -124,6 +127,13 @@ def test_with_every_output_off_there_is_no_answer():
     reading = model.read(noise())
     assert reading.label is None and not reading.probabilities.any() and reading.entropy == 0
     assert model.answers(noise()[None]) == [(None, 0)]
+
+
+def test_only_a_model_of_drawn_digits_reads_digits():
+    digits = replace(random_model(MLP), labels=tuple("0179"))
+    assert digits.reads_digits and not random_model(MLP).reads_digits
+    assert not replace(digits, kind=GARMENT).reads_digits
+    assert replace(digits, labels=tuple("0123456789")).reads_digits
 
 
 def test_only_a_drawing_can_be_blank():

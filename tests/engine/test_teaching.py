@@ -64,6 +64,15 @@ def test_the_pixels_blame_is_how_the_loss_changes_with_each():
     np.testing.assert_allclose(Lesson(reading, LABEL).blame(-1), wanted, atol=1e-6)
 
 
+def test_the_loss_agrees_with_the_bars_when_an_output_is_switched_off():
+    lesson = Lesson(MODEL.without({3: [0]}).read(PICTURE), LABEL)
+    assert lesson.loss == pytest.approx(-np.log(lesson.reading.probabilities[LABEL]))
+    assert lesson.blame(3) == pytest.approx(lesson.reading.probabilities - lesson.target)
+    assert Lesson(MODEL.without({3: [LABEL]}).read(PICTURE), LABEL).loss == pytest.approx(
+        loss_of(MODEL)
+    )
+
+
 def test_silent_neurons_get_no_blame():
     reading = MODEL.read(PICTURE)
     silent = reading.activations(2) == 0

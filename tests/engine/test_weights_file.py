@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from model import weights_file
 from model.errors import InputError
 from model.files import atomic_write, prove_writable
+from model.layers import AveragePool, Flatten
+from model.network import Network
 from tests.running import ROOT
 
 # Written by the first release. It must open, as it is, in every later one.
@@ -46,9 +48,11 @@ def test_format_2_keeps_everything_and_the_same_model_gives_the_same_bytes(tmp_p
 
 def test_a_file_whose_parts_make_no_model_is_refused(tmp_path):
     model = weights_file.load(FORMAT_1)
+    no_weights = Network(model.kind.shape, [AveragePool(28), Flatten()])
     for wrong, cause in (
         (replace(model, labels=("0", "1")), "do not fit"),
         (replace(model, labels=("0", "1", "2", "3")), "do not fit"),
+        (replace(model, network=no_weights, labels=("0",)), "do not fit"),
         (model.with_weights(model.network.values * np.nan), "not numbers"),
     ):
         weights_file.save(wrong, tmp_path / "file")

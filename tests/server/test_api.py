@@ -198,6 +198,18 @@ def test_an_outputs_arithmetic_comes_to_its_bar(api, off):
     assert others / (own + others) == pytest.approx(1 - reply["probabilities"][7])
 
 
+@pytest.mark.parametrize("biases", [[1000, 990], [-1000] * 10], ids=["high", "low"])
+def test_powers_too_extreme_to_hold_still_give_the_right_share(api, biases):
+    changes = [
+        {"type": "set", "layer": 2, "unit": unit, "input": None, "value": value}
+        for unit, value in enumerate(biases)
+    ]
+    question = {"pixels": SEVEN, "changes": changes, "neuron": {"layer": 2, "index": 0}}
+    reply = api.post("/api/predict", json=question).json()
+    own, others = reply["neuron"]["softmax"]
+    assert own / (own + others) == pytest.approx(reply["probabilities"][0])
+
+
 @pytest.mark.parametrize("name", SHIPPED)
 def test_every_layer_of_every_model_can_be_inspected(api, name):
     pixels = list(base64.b64decode(api.get(f"/api/models/{name}/samples/1").json()["pixels"]))

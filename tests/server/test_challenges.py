@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.challenges import Answer, Attempt, judge
+from app.challenges import Answer, Attempt, judge, judge_corner, judge_cross
 from model.strokes import rasterize
 from tests.drawings import DIGITS, PLUS, L, T, V, X, arc, by_another_hand, line, placed
 from tests.running import settled
@@ -52,11 +52,33 @@ def test_near_misses_at_the_corner(strokes, confidence, hint):
         (Answer("3", 0.99), 0.99, "still says 3"),
         (Answer("1", 0.8), 0.99, "79% sure of the 1"),
         (Answer("1", 0.99), 0.7, "70% sure of the 3"),
+        (Answer("1", 0.99), 0.8, "79% sure of the 3"),
     ],
 )
 def test_near_misses_at_the_flip(before, confidence, hint):
     passed, hints = verdict(DIGITS["4"], confidence, before)
     assert not passed and hint in hints["flip"]
+
+
+@pytest.mark.parametrize(
+    ("ends", "outcome"),
+    [
+        ([(0, 0), (0.35, 0.1)], True),
+        ([(0, 0), (0, 0.04)], True),
+        ([(0.3, 0.3), (0.45, 0.45)], True),
+        ([(0.3, 0.3), (0.46, 0.45)], "not wholly"),
+        ([(0.54, 0.7), (0.7, 0.8)], "not wholly"),
+        ([(0, 0), (0.54, 0.1)], "too big"),
+        ([(0, 0), (0.56, 0.1)], None),
+    ],
+)
+def test_the_limits_of_the_corner(ends, outcome):
+    found = judge_corner(Attempt(Answer("1", 0.91), [np.array(ends)]))
+    assert outcome in found if isinstance(outcome, str) else found is outcome
+
+
+def test_an_unsure_answer_that_stays_is_no_attempt_at_a_flip():
+    assert verdict(DIGITS["4"], 0.99, Answer("3", 0.8)) == ([], {})
 
 
 def test_a_flip_needs_a_stroke_before_it():
@@ -87,6 +109,44 @@ def test_crosses_win_even_with_a_wobble(strokes):
 def test_other_shapes_are_no_cross(strokes, hint):
     passed, hints = verdict(strokes)
     assert not passed and hint in hints.get("cross", "")
+
+
+def slanted(degrees):
+    reach = 0.4 * np.array([np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))])
+    return line(0.5 + reach, 0.5 - reach)
+
+
+def bent(depth):
+    return line((0.1, 0.5), (0.5, 0.5 + depth), (0.9, 0.5))
+
+
+UPRIGHT = slanted(0)  # from 0.1 to 0.9
+
+
+@pytest.mark.parametrize(
+    ("other", "outcome"),
+    [
+        (slanted(31), True),
+        (slanted(-149), True),
+        (slanted(29), "too narrowly"),
+        (slanted(-151), "too narrowly"),
+        (line((0.6, 0.1), (0.6, 0.9)), None),
+        (line((0.3, 0.22), (0.7, 0.22)), True),
+        (line((0.3, 0.19), (0.7, 0.19)), "near their middles"),
+        (line((0.3, 0.81), (0.7, 0.81)), "near their middles"),
+        (line((0.3, 0.04), (0.7, 0.04)), "near their middles"),
+        (line((0.3, 0.0), (0.7, 0.0)), None),
+        (bent(0.13), True),
+        (bent(0.16), "not straight"),
+        (bent(0.2), "not straight"),
+        (bent(0.23), None),
+    ],
+    ids=lambda value: "" if isinstance(value, list) else None,
+)
+def test_the_limits_of_the_cross_at_any_size_and_in_either_order(other, outcome):
+    for strokes in ([UPRIGHT, other], placed([other, UPRIGHT[::-1]], 0.2, 0.3, 0.5)):
+        found = judge_cross(Attempt(Answer("8", 0.91), [np.array(each) for each in strokes]))
+        assert outcome in found if isinstance(outcome, str) else found is outcome
 
 
 def test_a_cross_must_fool_the_network():
@@ -128,7 +188,7 @@ def test_an_ordinary_digit_gets_no_hint_about_crosses(label, strokes):
     assert verdict(strokes, label=label) == ([], {})
 
 
-@pytest.mark.parametrize(("label", "strokes"), [("7", T), ("4", V)])
+@pytest.mark.parametrize(("label", "strokes"), [("7", T), ("7", T[::-1]), ("4", V), ("0", T)])
 def test_a_near_cross_gets_its_hint_though_it_is_read_as_such_a_digit(label, strokes):
     assert "near their middles" in verdict(strokes, label=label)[1]["cross"]
 
