@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from app.api.changes import Strict
 from app.api.examples import ONE
@@ -16,7 +16,13 @@ Chapter = Annotated[int, Field(ge=1, le=len(CHAPTERS))]
 Status = Literal["waiting", "shown", "hidden"]
 
 
-class Starting(Strict):
+class Closed(Strict):
+    """Refuses any field that it does not know, such as a name."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Starting(Closed):
     model_config = example()
 
     key: str | None = Field(
@@ -32,7 +38,7 @@ class Joining(Starting):
     )
 
 
-class Drawing(Strict):
+class Drawing(Closed):
     model_config = example(label="1", strokes=[[[0.5, 0.2], [0.5, 0.8]]], pixels=ONE)
 
     label: str = Field(pattern="^[0-9]$", description="The digit that was asked for.")
@@ -47,7 +53,7 @@ class Drawing(Strict):
         return strokes
 
 
-class Progress(Strict):
+class Progress(Closed):
     model_config = example(chapter=2, won=["corner"], answers=[[1, 0]])
 
     chapter: Chapter | None = Field(None, description="The one that they were last in.")
@@ -62,7 +68,7 @@ class Progress(Strict):
 class Destination(Strict):
     address: str = Field(
         max_length=100_000,
-        pattern=r"^(learn/[0-9]{1,2}|train|evaluate|class)?([?#][!-~]*)?$",
+        pattern=r"^(learn(/[0-9]{1,2}|/glossary)?|train|evaluate|class)?([?#][!-~]*)?$",
         description="One of the pages, relative to the first.",
     )
     turn: int = Field(ge=0, le=2**53, description="Differs each time that the class is called.")
@@ -130,10 +136,6 @@ class News(Reply):
     model: str | None = Field(description="The one that was trained on the class's drawings.")
 
 
-class OwnDrawings(Reply):
-    labels: list[str]
-
-
 class Spread(Reply):
     here: int = Field(description="How many learners are in this chapter.")
     answered: int
@@ -156,7 +158,11 @@ class Listed(Reply):
     status: Status
 
 
-class Board(Reply):
+class Unchanged(Reply):
+    version: int = Field(description="Rises with any change to the class.")
+
+
+class Board(Unchanged):
     invitation: str
     is_open: bool
     learners: list[int] = Field(description="Each has a number, in the order of joining.")

@@ -26,11 +26,13 @@ def counted(drawings: Records) -> Records:
 
 
 def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> dict[str, Any]:
+    """`drawings` have the COLUMNS."""
+    readings = Counter((each.label, each.answers) for each in counted(drawings))
     scores = []
     for place, name in enumerate(DIGIT_MODELS):
         confusion = [[0] * 10 for _ in range(10)]
-        for each in counted(drawings):
-            confusion[int(each.label)][int(each.answers[place])] += 1
+        for (label, answers), count in readings.items():
+            confusion[int(label)][int(answers[place])] += count
         entry = models[name]
         mnist = entry.model.scores["MNIST test pictures"]["accuracy"]
         right = sum(confusion[digit][digit] for digit in range(10))
@@ -45,6 +47,7 @@ def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> 
         )
     won = Counter(name for each in learners for name in set(each.progress.get("won", ())))
     return {
+        "version": found.version,
         "invitation": found.invitation,
         "is_open": found.is_open,
         "learners": sorted(each.number for each in learners),
@@ -53,7 +56,7 @@ def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> 
             for number, spread in enumerate(_spreads(learners), start=1)
         ],
         "won": {each.id: won[each.id] for each in CHALLENGES},
-        "counted": len(counted(drawings)),
+        "counted": readings.total(),
         "scores": scores,
         "drawings": [
             {

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError
@@ -11,9 +11,8 @@ from app.classroom.schema import migrate
 from app.settings import Settings
 from model.errors import InputError
 
-MIGRATION_LOCK = 0xD16175  # any number that no other program uses
+OUR_LOCK = 0xD16175  # any number that no other program uses
 SQLITE_PRAGMAS = (
-    "journal_mode = WAL",  # readers do not wait for writers
     "synchronous = FULL",  # what is acknowledged is on the disk
     "foreign_keys = ON",
     "secure_delete = ON",  # what is deleted is overwritten
@@ -34,19 +33,20 @@ class Database:
             raise InputError('PostgreSQL needs its driver: pip install ".[postgres]"') from None
         if self.is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
-        with self.writing() as connection:
-            if not self.is_sqlite:
-                connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
+        with self.writing(in_turn=True) as connection:
             migrate(connection)
 
     def reading(self) -> Connection:
         return self.engine.connect()
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, in_turn: bool = False) -> Iterator[Connection]:
+        """A transaction. `in_turn` is for those that have no class's row to lock."""
         with self.engine.begin() as connection:
             if self.is_sqlite:  # it has no FOR UPDATE, so a writer locks the file from the start
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif in_turn:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({OUR_LOCK})"))
             yield connection
 
     def scrub(self) -> None:
@@ -75,5 +75,9 @@ def _url(settings: Settings) -> URL:
 
 def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None  # we begin transactions ourselves
+    # In WAL mode readers do not wait for writers. Of two workers that switch to it at once,
+    # SQLite refuses one without waiting; the mode is kept in the file, so either will do.
+    with suppress(sqlite3.OperationalError):
+        connection.execute("PRAGMA journal_mode = WAL")
     for pragma in SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

@@ -11,8 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from cachetools import TTLCache
-
+from app.classroom.guessing import Brake
 from app.classroom.rules import RefusedError
 from app.settings import Settings
 from model.errors import InputError
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-# Wrong codes from one address: so many are free, and each after that takes its turn in a line.
-FREE_MISSES, SECONDS_EACH, LONGEST_WAIT = 40, 0.25, 8
 ALIVE_FOR = 30  # seconds for which a replica's mark in the shared folder counts
 
 
@@ -32,7 +29,7 @@ class Office:
         self.settings, self._opening = settings, threading.Lock()
         self._register: Register | None = None
         self._pool = ThreadPoolExecutor(4)
-        self._lines: TTLCache[str, float] = TTLCache(10_000, 60)  # when each address's line ends
+        self.brake = Brake()
         place = f"{socket.gethostname()} {settings.database_file.resolve()}"
         self._mark = (
             settings.runs_folder / f"replica-{hashlib.sha256(place.encode()).hexdigest()[:32]}"
@@ -50,30 +47,17 @@ class Office:
         self, address: str, work: Callable[["Register"], Result], has_key: bool = True
     ) -> Result:
         """Someone who knows only a code waits whether it is right or wrong, so waiting tells them
-        nothing. Only a miss makes the line longer, and nobody with a good key is ever in it."""
-        now = time.monotonic()
+        nothing. Nobody with a good key ever waits."""
         if not has_key:
-            self._check_line(address, now)
+            await self.brake.wait(address)
         try:
-            result = await asyncio.wrap_future(self._pool.submit(self._do, work))
+            return await asyncio.wrap_future(self._pool.submit(self._do, work))
         except RefusedError as refusal:
             if refusal.is_guess:
-                self._check_line(address, now)
-                end = max(self._lines.get(address, 0), now - FREE_MISSES * SECONDS_EACH)
-                self._lines[address] = end + SECONDS_EACH
-            if refusal.is_guess or not has_key:
-                await self._wait(address)
+                self.brake.note_miss(address)
+                if has_key:
+                    await self.brake.wait(address)
             raise
-        if not has_key:
-            await self._wait(address)
-        return result
-
-    def _check_line(self, address: str, now: float) -> None:
-        if self._lines.get(address, 0) - now > LONGEST_WAIT:
-            raise RefusedError(429, "Too many wrong codes have come from here. Try again shortly.")
-
-    async def _wait(self, address: str) -> None:
-        await asyncio.sleep(max(0, self._lines.get(address, 0) - time.monotonic()))
 
     def _do(self, work: Callable[["Register"], Result]) -> Result:
         from sqlalchemy.exc import SQLAlchemyError

@@ -30,7 +30,7 @@ class Register:
         self.database = database
 
     def start(self, key: str) -> str:
-        with self.database.writing() as db:
+        with self.database.writing(in_turn=True) as db:
             if started := db.scalar(select(teachers.c.code).where(teachers.c.key == hashed(key))):
                 return str(started)
             if _count(db, classes) >= rules.MOST_CLASSES:
@@ -69,11 +69,6 @@ class Register:
     def news(self, caller: Caller) -> Record:
         with self.database.reading() as db:
             return _class_for(db, caller, learners)
-
-    def own_labels(self, caller: Caller) -> list[str]:
-        with self.database.reading() as db:
-            _class_for(db, caller, learners)
-            return list(db.scalars(select(drawings.c.label).filter_by(learner=hashed(caller.key))))
 
     def note_progress(self, caller: Caller, progress: dict[str, Any]) -> None:
         with self._changing(caller, learners) as (db, _):
@@ -116,6 +111,10 @@ class Register:
             _update(db, caller.code, pairing=None)
             db.execute(teachers.insert().values(key=hashed(caller.key), code=caller.code))
             return True
+
+    def version(self, caller: Caller) -> int:
+        with self.database.reading() as db:
+            return int(_class_for(db, caller, teachers).version)
 
     def overview(
         self, caller: Caller, *columns: str, after: int = 0, most: int | None = None
@@ -197,4 +196,5 @@ def _count(db: Connection, table: Table, **equal: object) -> int:
 
 
 def _update(db: Connection, code: str, **values: Any) -> None:
-    db.execute(classes.update().filter_by(code=code).values(used_at=time.time(), **values))
+    values |= {"used_at": time.time(), "version": classes.c.version + 1}
+    db.execute(classes.update().filter_by(code=code).values(values))

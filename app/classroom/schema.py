@@ -36,6 +36,7 @@ classes = Table(
     Column("code", String(12), primary_key=True),
     Column("invitation", String(32), nullable=False),  # in the QR code; it spares the wait
     Column("used_at", Double, nullable=False),
+    Column("version", Integer, nullable=False, default=0),  # how often it has been changed
     Column("is_open", Boolean, nullable=False, default=True),
     Column("joined", Integer, nullable=False, default=0),  # ever, so that no number is used again
     Column("revealed", JSON, nullable=False, default=[]),

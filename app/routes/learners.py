@@ -22,7 +22,7 @@ router = class_router()
 
 @router.post("/classes/{code}/learners", response_model=api.Key)
 async def join(code: Code, body: api.Joining, request: Request) -> Json:
-    """Joins a class. After many wrong codes from one address, tries from there wait their turn."""
+    """Joins a class. After many wrong codes from one address, all tries from there are slowed."""
     key, invitation = body.key or new_key(), body.invitation
     invited = bool(invitation and await ask(request, lambda r: r.is_invited(code, invitation)))
     await ask(request, lambda register: register.join(Caller(code, key)), has_key=invited)
@@ -56,12 +56,6 @@ async def add_drawing(learner: Learner, drawing: api.Drawing, request: Request) 
     content = (drawing.label, strokes, pixels.tobytes(), answers)
     await ask(request, lambda register: register.add_drawing(learner, *content))
     return Json({})
-
-
-@router.get("/classes/{code}/me/drawings", response_model=api.OwnDrawings)
-async def own_drawings(learner: Learner, request: Request) -> Json:
-    """Gives the digits that this learner has sent."""
-    return Json({"labels": await ask(request, lambda register: register.own_labels(learner))})
 
 
 @router.delete("/classes/{code}/me", response_model=api.Acknowledged)

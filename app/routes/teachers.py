@@ -29,12 +29,9 @@ INKS_AT_ONCE = 300
 router = class_router()
 
 
-class Zip(Response):
-    media_type = "application/zip"
-
-
-class Csv(Response):
-    media_type = "text/csv"
+def _a_file(media_type: str) -> dict[str, Any]:
+    """Describes a route that gives one."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
 
 @router.post(
@@ -59,9 +56,15 @@ async def counts(teacher: Teacher, request: Request) -> Json:
     return Json({"learners": len(learners), "drawings": len(drawings), "right": right})
 
 
-@router.get("/classes/{code}/board", response_model=api.Board)
-async def whole_board(teacher: Teacher, request: Request) -> Json:
-    """Gives all that the board shows, but for the drawings' ink."""
+@router.get("/classes/{code}/board", response_model=api.Board | api.Unchanged)
+async def whole_board(
+    teacher: Teacher,
+    request: Request,
+    known: Annotated[int | None, Query(description="The `version` last seen.")] = None,
+) -> Json:
+    """Gives all that the board shows but the drawings' ink, unless that version is known."""
+    if known is not None and known == await ask(request, lambda r: r.version(teacher)):
+        return Json({"version": known})
     records = await ask(request, lambda register: register.overview(teacher, *board.COLUMNS))
     return Json(board.board(*records, catalog(request)))
 
@@ -146,18 +149,19 @@ def _train(drawings: board.Records, models: Catalog) -> dict[str, Any]:
     } | figures
 
 
-@router.get("/classes/{code}/drawings.zip", response_class=Zip)
+@router.get("/classes/{code}/drawings.zip", **_a_file("application/zip"))
 async def download_drawings(teacher: Teacher, request: Request) -> Response:
     """Gives the drawings that are not hidden, in a form that `digitlens train --data` reads."""
     _, _, drawings = await ask(request, lambda r: r.overview(teacher, "label", "status", "pixels"))
-    return Zip(await asyncio.to_thread(board.as_zip, drawings))
+    return Response(await asyncio.to_thread(board.as_zip, drawings), media_type="application/zip")
 
 
-@router.get("/classes/{code}/tallies.csv", response_class=Csv)
+@router.get("/classes/{code}/tallies.csv", **_a_file("text/csv"))
 async def download_tallies(teacher: Teacher, request: Request) -> Response:
     """Gives the board's counts, for a spreadsheet."""
     records = await ask(request, lambda register: register.overview(teacher, *board.COLUMNS))
-    return Csv(board.tallies(board.board(*records, catalog(request)), records[1]))
+    figures = board.board(*records, catalog(request))
+    return Response(board.tallies(figures, records[1]), media_type="text/csv")
 
 
 @router.delete("/classes/{code}/learners/{number}", response_model=api.Acknowledged)

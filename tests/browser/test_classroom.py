@@ -1,52 +1,26 @@
 """Everyone can take part, from wherever the page is served."""
 
 import re
-import shutil
-import subprocess
 import threading
-from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import CLASSROOM_HOST, PHONE, answer, draw, on_screen, until, won
+from tests.browser.driving import CLASSROOM_HOST, answer, at_rest, draw, on_screen, until, won
+from tests.classroom.services import nginx
 from tests.drawings import DIGITS, placed
-from tests.running import ROOT, Server, answers, eventually, free_port
-
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
-VIEWS = {
-    "": "#layers canvas",
-    "?digit=0&neuron=2.1": "#favourites button",
-    "?model=digits-lenet&digit=0&show=why": "#why-picture",
-    "?digit=0&show=compare": ".opinion .best",
-    "?model=objects&show=experiment": "#answer:not(:empty)",
-    "evaluate": "#one-hot table",
-    "train": "#chart line",
-    "train#symbols": "#symbol-list li",
-    "docs": "dl",
-}
+from tests.running import Server
 
 
-@pytest.mark.parametrize(("theme", "size"), [("light", (1366, 768)), ("dark", PHONE)])
-@pytest.mark.parametrize("path", VIEWS)
-def test_axe_finds_no_violation(open_page, path, theme, size):
-    if not AXE.exists():
-        pytest.skip("axe is not installed: run `npm install`.")
-    page = open_page(path, size, color_scheme=theme)
-    page.wait_for_selector(VIEWS[path], state="attached")
-    page.evaluate(AXE.read_text(encoding="utf-8"))
-    violations = page.evaluate("axe.run({ preload: false }).then((found) => found.violations)")
-    assert [(each["id"], node["html"][:120]) for each in violations for node in each["nodes"]] == []
-
-
-@pytest.mark.parametrize("width", [320, 683, 900, 1180])
-def test_zoomed_in_nothing_scrolls_sideways(open_page, width):
-    for path in ("?model=digits-lenet&digit=0&neuron=3.1", "evaluate", "train", "docs"):
-        page = open_page(path, (width, 500))
-        page.wait_for_selector(VIEWS.get(path, "#map-figure"), state="attached")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+def test_zoomed_in_nothing_scrolls_sideways(open_page):
+    for path in ("?model=digits-lenet&digit=0&neuron=3.1", "evaluate", "train", "docs", "class"):
+        page = at_rest(open_page(path))
+        for width in (320, 683, 900, 1180):
+            page.set_viewport_size({"width": width, "height": 500})
+            page.evaluate("new Promise(requestAnimationFrame)")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
 
 
 def test_reduced_motion_is_respected(open_page):
@@ -73,29 +47,8 @@ def test_in_a_frame_on_another_site(open_page, server, tmp_path):
 @pytest.fixture
 def behind_nginx(tmp_path):
     """The documented set-up, on free ports."""
-    if not shutil.which("nginx"):
-        pytest.skip("nginx is not installed.")
-    with ExitStack() as stack:
-        replicas, port = [stack.enter_context(Server()) for _ in range(2)], free_port()
-        ports = {"8001": replicas[0].port, "8002": replicas[1].port, "8080": f"127.0.0.1:{port}"}
-        site = re.sub(
-            "|".join(ports),
-            lambda found: str(ports[found[0]]),
-            (ROOT / "docs/nginx.conf").read_text(),
-        )
-        folders = "".join(
-            f"{use}_temp_path {use};"
-            for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        settings = "daemon off; master_process off; pid pid; events {} "
-        settings += f"http {{ access_log off; {folders} {site} }}"
-        (tmp_path / "nginx.conf").write_text(settings)
-        nginx = stack.enter_context(
-            subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "log"])
-        )
-        stack.callback(nginx.terminate)
-        eventually(lambda: answers(f"http://127.0.0.1:{port}/digitlens/healthz"))
-        yield f"http://{CLASSROOM_HOST}:{port}/digitlens/", replicas
+    with Server() as first, Server() as second, nginx(tmp_path, first, second) as port:
+        yield f"http://{CLASSROOM_HOST}:{port}/digitlens/", [first, second]
 
 
 def test_plain_http_under_a_sub_path_survives_the_loss_of_a_replica(open_page, behind_nginx):

@@ -48,6 +48,7 @@ export type BeforeAndAfter = {
   count: number;
 };
 export type Board = {
+  version: number;
   invitation: string;
   is_open: boolean;
   learners: number[];
@@ -311,9 +312,6 @@ export type Opinion = {
   labels: string[];
   probabilities: number[];
 };
-export type OwnDrawings = {
-  labels: string[];
-};
 export type Pairing = {
   number: string;
   paired: boolean;
@@ -481,6 +479,9 @@ export type Trained = {
   held_out_learners: number;
   held_out: BeforeAndAfter;
   mnist: BeforeAndAfter;
+};
+export type Unchanged = {
+  version: number;
 };
 export type Verdict = {
   passed: string[];

@@ -1,23 +1,46 @@
 // The class's figures, for a projector.
 
+/** @import { Stroke } from "../lib/types.js" */
 /** @import { Board, Trained } from "../lib/wire.js" */
 import { count, several, share } from "../lib/format.js";
 import { showConfusion } from "./confusion.js";
-import { find, make, reveal, setLines, setText } from "./dom.js";
+import { find, make, reveal, setText } from "./dom.js";
+import { sketch } from "./paint.js";
 
-/** @param {Element} bar @param {number} number @param {number} whole */
-function fill(bar, number, whole) {
-  find("i", HTMLElement, bar).style.setProperty("--share", `${number / Math.max(1, whole)}`);
-  setText(find(".value", HTMLElement, bar), `${number}`);
+/** Elements are made once each, so that none is swapped under a finger. @type {Map<string, HTMLElement>} */
+export const made = new Map();
+let confusionShown = "";
+
+/** @template {HTMLElement} T @param {string} key @param {() => T} create @returns {T} */
+export function once(key, create) {
+  if (!made.has(key)) made.set(key, create());
+  return /** @type {T} */ (made.get(key));
+}
+
+/** Leaves alone those that are in place, so that they keep the focus. @param {Element} parent @param {Element[]} children */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const each of [...parent.children]) if (!wanted.has(each)) each.remove();
+  for (const [i, each] of children.entries())
+    if (parent.children[i] !== each) parent.insertBefore(each, parent.children[i] ?? null);
+}
+
+/** @param {Element} bar @param {number} part @param {number} whole */
+function fill(bar, part, whole, text = `${part}`) {
+  find("i", HTMLElement, bar).style.setProperty("--share", `${part / Math.max(1, whole)}`);
+  setText(find(".value", HTMLElement, bar), text);
 }
 
 /** @param {Board} board @param {number} chapter The one whose question is shown. */
 export function showProgress({ learners, chapters, won, is_open: isOpen }, chapter) {
   setText("#joined", `${learners.length}`);
   setText("#door", isOpen ? "Close the door" : "Open the door");
-  reveal("#closed", !isOpen);
-  for (const [i, bar] of [...find("#whereabouts").children].entries())
+  setText("#welcome", isOpen ? "Scan this, or go to" : "The door is closed to newcomers.");
+  find("#join-panel").classList.toggle("closed", !isOpen);
+  for (const [i, bar] of [...find("#whereabouts").children].entries()) {
     fill(bar, chapters[i].here, learners.length);
+    bar.setAttribute("aria-pressed", `${i + 1 === chapter}`);
+  }
   for (const bar of find("#won").children)
     fill(bar, won[bar.id.replace("won-", "")], learners.length);
 
@@ -27,41 +50,56 @@ export function showProgress({ learners, chapters, won, is_open: isOpen }, chapt
   const question = find("#questions").children[chapter - 1];
   question.classList.toggle("revealed", choices !== null);
   for (const [i, bar] of [...question.querySelectorAll(".bar")].entries())
-    fill(bar, choices?.[i] ?? 0, answered);
+    fill(bar, choices?.[i] ?? 0, answered, choices ? `${choices[i]}` : "?");
   setText("#answered", `${answered} of ${learners.length} answered`);
-  setText("#reveal", choices ? "Hide the answers" : "Reveal");
+  setText("#reveal", choices ? "Hide the answers" : "Reveal the answers");
 }
 
 /** @param {Board} board @param {number} model Whose mistakes are shown. @param {(cell: number[]) => void} onCell */
 export function showScores({ scores, counted, trained }, model, onCell) {
-  setText("#drawn", several(counted, "drawing"));
-  [...find("#class-scores").children].forEach((row, i) => {
-    setText(row.children[1], share(scores[i].mnist));
-    setText(row.children[2], counted ? share(scores[i].right / counted) : "–");
-    row.querySelector("button")?.setAttribute("aria-pressed", `${i === model}`);
-  });
-  showConfusion([..."0123456789"], scores[model].confusion, onCell);
+  setText("#drawn", counted ? `Our ${several(counted, "drawing")}` : "Our drawings");
+  for (const [i, row] of [...find("#class-scores").children].entries()) {
+    const [theirs, ours] = row.querySelectorAll(".bar");
+    const { mnist, right } = scores[i];
+    fill(theirs, mnist, 1, share(mnist));
+    fill(ours, right, counted, counted ? share(right / counted) : "–");
+    row.setAttribute("aria-pressed", `${i === model}`);
+  }
+  const { confusion } = scores[model];
+  if (`${confusion}` !== confusionShown) showConfusion([..."0123456789"], confusion, onCell);
+  confusionShown = `${confusion}`;
+  reveal("#ask-for-digits", !counted);
+  reveal("#teach-hands", counted > 0);
+  reveal("#how-taught", counted > 0 && !trained);
   showTrained(trained);
 }
 
 /** @param {Trained | null} trained */
 function showTrained(trained) {
   reveal("#taught", Boolean(trained));
+  reveal("#use-taught", Boolean(trained));
   if (!trained) return;
   const { learners, held_out_learners: others, held_out: ours, mnist } = trained;
-  setText(
-    "#taught-basis",
-    `It learned from ${several(learners, "learner")}, and was tested on ${several(others, "other")}.`,
-  );
-  setLines("#taught-figures", [
-    [`Their ${several(ours.count, "drawing")}`, `${share(ours.before)} → ${share(ours.after)}`],
-    [`${count(mnist.count)} from MNIST`, `${share(mnist.before)} → ${share(mnist.after)}`],
-  ]);
+  setText("#taught-basis", `Taught by ${several(learners, "learner")}`);
+  const lines = [
+    [`${several(ours.count, "drawing")} by ${several(others, "other")}`, ours.before, ours.after],
+    [`${count(mnist.count)} from MNIST`, mnist.before, mnist.after],
+  ].flat();
+  for (const [i, cell] of [...find("#taught tbody").querySelectorAll("th, td")].entries()) {
+    const value = lines[i];
+    setText(cell, typeof value === "number" ? share(value) : value);
+  }
 }
 
-/** A drawing with what it was meant as, and what it was read as. @param {HTMLElement} tile @param {string} label @param {string} answer */
-export function caption(tile, label, answer) {
-  tile.classList.toggle("wrong", label !== answer);
-  const words = tile.querySelector("b") ?? tile.appendChild(make("b"));
-  setText(words, label === answer ? label : `${label} ✗ ${answer}`);
+/** @param {string} href @param {Stroke[]} strokes @param {string} label What it was meant as. @param {string} answer */
+export function wallTile(href, strokes, label, answer) {
+  const isRight = label === answer;
+  const caption = make("b", {}, isRight ? label : `${label} → ${answer}`);
+  const title = `Asked for ${label}, read as ${answer}`;
+  return make(
+    "a",
+    { href, title, class: isRight ? "tile" : "tile wrong" },
+    sketch(strokes),
+    caption,
+  );
 }

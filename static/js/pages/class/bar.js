@@ -8,15 +8,22 @@ import { find, onClick, reveal, setText } from "../../views/dom.js";
 import { toast } from "../../views/notices.js";
 import { record } from "../learn/record.js";
 import { HERE, withOwnInk } from "../place.js";
-import { askClass, membership, memberships, regularly, update } from "./membership.js";
+import { askClass, membership, regularly, update, watchMemberships } from "./membership.js";
 
+const FOR_LEARNERS = /^(learn(\/\d+|\/glossary)?|train|evaluate|class|)$/; // not the answer key
 const OWN_ONLY = ["picture", "part", "projector"]; // of the teacher's address
+const UNUSABLE = [413, 422]; // refusals that no retry can mend
 let [lastSent, isPenDown] = ["", false];
 
-function show() {
+async function penLifted() {
+  while (isPenDown) await pause(200);
+}
+
+async function show() {
+  if (isPenDown) await penLifted(); // the top bar may change its height
   const [teaching, joined] = [membership("teaching"), membership("joined")];
-  reveal("#class-link", Boolean(teaching || joined));
-  reveal("#bring", Boolean(teaching));
+  reveal("#class-link", Boolean(teaching || joined) && HERE !== "class");
+  reveal("#bring", Boolean(teaching) && FOR_LEARNERS.test(HERE));
   setText("#class-link span", teaching ? "Board" : "Class");
   find("#class-link").title = `Class ${(teaching ?? joined)?.code}`;
   document.body.classList.toggle("in-class", Boolean(teaching || joined));
@@ -31,78 +38,68 @@ function progress() {
   return { chapter, answers, won: Object.keys(inBrowser.recall("progress")?.won ?? {}) };
 }
 
-async function sendNews() {
+async function sendProgress() {
   const now = progress();
   const text = `${membership("joined")?.key} ${JSON.stringify(now)}`;
   if (text !== lastSent) await askClass("joined", "/me", now, { method: "PUT" });
   lastSent = text;
 }
 
-async function sendDrawings() {
+async function sendDrawing() {
   const [drawing] = membership("joined")?.outbox ?? [];
   if (!drawing) return;
-  await askClass("joined", "/drawings", drawing).catch((error) => {
-    if (error.status === 429) throw error;
-    toast(error.message, "problem");
+  const arrived = [];
+  try {
+    if (!(await askClass("joined", "/drawings", drawing))) return;
+    arrived.push(drawing.label);
+  } catch (/** @type {any} */ error) {
+    if (!UNUSABLE.includes(error.status)) throw error;
+    toast(`Your ${drawing.label} was not taken. ${error.message}`, "problem");
+  }
+  const { outbox = [], sent = [] } = membership("joined") ?? {};
+  update("joined", {
+    outbox: outbox.filter(({ label }) => label !== drawing.label),
+    sent: [...sent, ...arrived],
   });
-  const outbox = membership("joined")?.outbox?.filter(
-    (each) => JSON.stringify(each) !== JSON.stringify(drawing),
-  );
-  if (outbox) update("joined", { outbox });
-  await sendDrawings();
 }
 
 async function listen() {
   /** @type {News | null} */
   const news = await askClass("joined", "/me");
   if (!news) return;
-  if ((news.model ?? undefined) !== membership("joined")?.model)
-    update("joined", { model: news.model ?? undefined });
-  const { destination } = news;
+  const { destination, model } = news;
+  if (model !== membership("joined")?.model) update("joined", { model });
   if (!destination || destination.turn === membership("joined")?.turn || membership("teaching"))
     return;
-  while (isPenDown) await pause(200);
+  await penLifted();
   update("joined", { turn: destination.turn });
-  location.assign(withOwnInk(destination.address));
+  if (HERE !== "class" || destination.address !== "class")
+    location.assign(withOwnInk(destination.address));
 }
 
-onClick("#bring", async () => {
+/** @param {string} address From the top of the site. @param {string} news For the teacher. */
+export async function call(address, news) {
+  const destination = { address, turn: Date.now() };
+  if (await askClass("teaching", "", { destination }, { method: "PATCH" })) toast(news);
+}
+
+function callHere() {
   const url = new URL(location.href);
   for (const name of OWN_ONLY) url.searchParams.delete(name);
   // Each learner keeps their own ink, so the teacher's is left out.
   const afterHash = new URLSearchParams(url.hash.slice(1));
   afterHash.delete("drawing");
   url.hash = `${afterHash}`;
-  const isKnown = /^(learn\/\d+|train|evaluate|)$/.test(HERE);
-  const address = isKnown
-    ? url.href.slice(ROOT.href.length)
-    : HERE === "class"
-      ? "class"
-      : "learn/1";
-  if (
-    await askClass(
-      "teaching",
-      "",
-      { destination: { address, turn: Date.now() } },
-      { method: "PATCH" },
-    )
-  ) {
-    toast(
-      HERE === "class"
-        ? "Everyone is being asked for their digits."
-        : "Everyone is on their way here.",
-    );
-  }
-});
+  return call(url.href.slice(ROOT.href.length), "Everyone is on their way here.");
+}
 
+if (HERE !== "class") onClick("#bring", callHere); // the board has its own idea of "here"
 for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
   addEventListener(type, () => {
     isPenDown = type === "pointerdown";
   });
 }
-memberships.addEventListener("change", show);
-addEventListener("storage", show);
-show();
-regularly("joined", 1500, listen);
-regularly("joined", 250, sendNews);
-regularly("joined", 100, sendDrawings);
+watchMemberships(show);
+regularly("joined", 2000, listen);
+regularly("joined", 200, sendProgress);
+regularly("joined", 100, sendDrawing);

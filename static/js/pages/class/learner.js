@@ -3,86 +3,68 @@
 /** @import { Stroke } from "../../lib/types.js" */
 import { LIMITS } from "../../lib/limits.js";
 import { rasterize } from "../../lib/raster.js";
-import { find, make, onClick, reveal, setText } from "../../views/dom.js";
-import { announce, toast } from "../../views/notices.js";
+import { find, onClick, reveal, setText } from "../../views/dom.js";
+import { announce } from "../../views/notices.js";
 import { withOwnInk } from "../place.js";
 import { sidePad } from "../side-pad.js";
-import { askClass, membership, memberships, update } from "./membership.js";
+import { askClass, membership, setMembership, update, watchMemberships } from "./membership.js";
 
-const DIGITS = [..."0123456789"];
-
-export function offerDigits() {
-  const { pad, replace } = sidePad("class-pad", "#clear-class-pad");
-  /** Those that the server has, and those on their way to it. @type {Set<string>} */
-  let written = new Set();
-  let knownFor = "";
-  const next = () => DIGITS.find((digit) => !written.has(digit));
-
-  async function show() {
-    const joined = membership("joined");
-    if (!joined) return;
-    if (knownFor !== joined.key) {
-      [written, knownFor] = [new Set(), joined.key];
-      find("#send", HTMLButtonElement).disabled = true;
-      const waiting = joined.outbox?.map(({ label }) => label) ?? [];
-      written = new Set([
-        ...waiting,
-        ...((await askClass("joined", "/me/drawings"))?.labels ?? []),
-      ]);
-      find("#send", HTMLButtonElement).disabled = false;
-    }
-    const waiting = membership("joined")?.outbox?.map(({ label }) => label) ?? [];
-    const marks = DIGITS.map((digit) => {
-      const status = waiting.includes(digit)
-        ? "sending"
-        : written.has(digit)
-          ? "sent"
-          : digit === next()
-            ? "next"
-            : "to-come";
-      return make(
-        "li",
-        { class: status },
-        digit,
-        make("span", { class: "unseen" }, ` ${status.replace("-", " ")}`),
-      );
-    });
-    find("#digits").replaceChildren(...marks);
-    setText("#own-class", joined.code);
-    setText(
-      "#asked",
-      next()
-        ? `Write ${next() === "8" ? "an" : "a"} ${next()}, in your own way`
-        : waiting.length
-          ? "Sending…"
-          : "Thank you! All ten are in.",
-    );
-    reveal("#writing", Boolean(next()));
-    reveal("#class-model", Boolean(joined.model));
-    find("#class-model", HTMLAnchorElement).href = withOwnInk(`?model=${joined.model}`).href;
-  }
-
-  onClick("#send", () => {
-    const [label, joined] = [next(), membership("joined")];
-    if (!label || !joined) return;
-    if (!pad.strokes.length) return toast(`Write your ${label} on the pad first.`);
-    const strokes = thinned(pad.strokes);
-    written.add(label);
-    // It waits in this browser until the server has acknowledged it, so no reload can lose it.
-    update("joined", {
-      outbox: [
-        ...(joined.outbox ?? []),
-        { label, strokes, pixels: Array.from(rasterize(strokes)) },
-      ],
-    });
-    replace([]);
-    announce(find("#asked").textContent ?? "");
+/** By digit: "sent", "sending", "next" or "later". */
+function statuses() {
+  const { sent = [], outbox = [] } = membership("joined") ?? {};
+  const all = [..."0123456789"].map((digit) => {
+    if (sent.includes(digit)) return "sent";
+    return outbox.some(({ label }) => label === digit) ? "sending" : "later";
   });
-  memberships.addEventListener("change", show);
-  show();
+  return all.map((status, digit) => (digit === all.indexOf("later") ? "next" : status));
 }
 
-/** @param {Stroke[]} strokes */
+function show() {
+  const joined = membership("joined");
+  if (!joined) return;
+  const all = statuses();
+  const next = all.indexOf("next");
+  find("#digits")
+    .querySelectorAll("li")
+    .forEach((mark, digit) => {
+      mark.className = all[digit];
+      setText(mark.children[0], all[digit]);
+    });
+  const ending = all.includes("sending") ? "Sending…" : "Thank you! All ten are in.";
+  setText("#asked", next < 0 ? ending : `Write ${next === 8 ? "an" : "a"} ${next}, your own way`);
+  setText("#own-class", joined.code);
+  reveal("#writing", next >= 0);
+  reveal("#class-model", Boolean(joined.model));
+  find("#class-model", HTMLAnchorElement).href = withOwnInk(`?model=${joined.model}`).href;
+}
+
+export function offerDigits() {
+  const send = find("#send", HTMLButtonElement);
+  const allowSending = () => Object.assign(send, { disabled: !pad.strokes.length });
+  const { pad, replace } = sidePad("class-pad", "#clear-class-pad", allowSending);
+  allowSending();
+
+  onClick("#send", () => {
+    const next = statuses().indexOf("next");
+    if (next < 0 || !pad.strokes.length) return;
+    const strokes = thinned(pad.strokes);
+    const drawing = { label: `${next}`, strokes, pixels: Array.from(rasterize(strokes)) };
+    // It waits in this browser until the server has acknowledged it, so no reload can lose it.
+    update("joined", { outbox: [...(membership("joined")?.outbox ?? []), drawing] });
+    replace([]);
+    find("#class-pad canvas").focus({ preventScroll: true });
+    announce(find("#asked").textContent ?? "");
+  });
+  onClick("#leave", async () => {
+    if (!confirm("Leave the class? Your drawings and answers will be deleted from it.")) return;
+    if (await askClass("joined", "/me", undefined, { method: "DELETE" }))
+      setMembership("joined", null);
+    replace([]);
+  });
+  watchMemberships(show);
+}
+
+/** With few enough points for the server. @param {Stroke[]} strokes */
 function thinned(strokes) {
   const every = Math.ceil(strokes.flat().length / (LIMITS.classPoints - 2 * LIMITS.strokes));
   return strokes.map((stroke) =>
