@@ -25,29 +25,40 @@ MAKERS = {
     **dict.fromkeys((".h5", ".hdf5", ".keras"), "Keras"),
     **dict.fromkeys((".pkl", ".pickle", ".joblib", ".sav"), "scikit-learn"),
 }
-LARGEST_FILE = 500_000_000
+SIGNATURES = {b"PK\3\4": "PyTorch", b"\x89HDF": "Keras", b"\x80": "scikit-learn"}
+LARGEST_FILE = 200_000_000
 
 
-def refuse_code(name: str) -> None:
-    """These formats can run code when they are loaded, so they are told by name and never read."""
-    if maker := MAKERS.get(Path(name).suffix.lower()):
+def refuse_code(name: str, start: bytes = b"") -> None:
+    """These formats can run code when they are loaded, so they never are. They are told by their
+    name, or else by their first bytes."""
+    maker = MAKERS.get(Path(name).suffix.lower())
+    if not maker and not _is_safetensors(start):
+        maker = next((each for mark, each in SIGNATURES.items() if start.startswith(mark)), None)
+    if maker:
         raise InputError(
             f"Digitlens never opens a {maker} file, since one can run code. "
             f"Load the model in {maker}, and export it with: {TO_ONNX[maker]}"
         )
 
 
+def _is_safetensors(start: bytes) -> bool:
+    return start[8:10] == b'{"'  # JSON, after its length
+
+
 def is_onnx(start: bytes) -> bool:
-    """Protocol buffers begin with their first field's tag; safetensors has JSON from byte 8."""
-    return start[:1] == b"\x08" and start[8:10] != b'{"'
+    """Protocol buffers begin with their first field's tag."""
+    return start[:1] == b"\x08" and not _is_safetensors(start)
 
 
 def open_file(path: Path, **choices: Any) -> Model:
     """One of our weights files, or ONNX. The choices are those of `from_onnx`."""
     refuse_code(path.name)
     with path.open("rb") as file:
-        if not (is_onnx(file.read(10)) or path.suffix.lower() == ".onnx"):
-            return weights_file.load(path)
+        start = file.read(10)
+    refuse_code(path.name, start)
+    if _is_safetensors(start) or not (is_onnx(start) or path.suffix.lower() == ".onnx"):
+        return weights_file.load(path)
 
     @cache
     def beside(name: str) -> bytes:

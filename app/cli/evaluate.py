@@ -40,8 +40,9 @@ def evaluate(name: str, data: Path | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(figures))
         return
+    occasion = "import" if "imported" in model.recipe else "training"
     for title, score in model.scores.items():
-        say_score(title, score, "Recorded at training: ")
+        say_score(title, score, f"Recorded at {occasion}: ")
         if title == figures.get("data") and score["count"] > figures["count"] and not data:
             say(f"  To test on all of those: digitlens download {model.recipe['data']}")
     if model.note:

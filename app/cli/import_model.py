@@ -13,7 +13,7 @@ from app.test_sets import public_test_set
 from model import weights_file
 from model.evaluation import evaluate
 from model.inputs import INPUT_KINDS
-from model.onnx.importing import SCALINGS, scaling_from
+from model.onnx.scalings import SCALINGS, scaling_from
 
 
 @click.command("import")
@@ -22,8 +22,8 @@ from model.onnx.importing import SCALINGS, scaling_from
 @options.force
 @click.option(
     "--scaling",
-    metavar="|".join([*SCALINGS, "MEAN,DEVIATION"]),
-    help="How its pixels were scaled. Found by trying, if left out.",
+    metavar="NAME|MEAN,DEVIATION",
+    help=f"How its pixels were scaled: {', '.join(SCALINGS)}. Found by trying, if left out.",
 )
 @click.option("--kind", type=click.Choice(list(INPUT_KINDS)), help="What its pictures are.")
 @click.option("--labels", metavar="A,B,...", callback=options.names, help="Its classes' names.")

@@ -54,6 +54,8 @@ def predict(
     if out:
         check_writable(out, force)
     model, rows, failed = open_model(name), [], False
+    if name.lower().endswith(".onnx"):
+        warn(model.note)  # it tells which scaling was chosen
     for result in _results(model, top, [file for path in paths for file in _files(path)]):
         if "error" in result:
             failed = True
@@ -136,9 +138,9 @@ def _of_picture(model: Model, top: int, file: File) -> Result:
 
 def _of_table(model: Model, top: int, file: File) -> Iterator[Result]:
     try:
-        parts = stacks_in(Folder(file.path.parent, files=[file]), file.path)
+        parts = stacks_in(Folder(file.path.parent, files=[file]))
         if not parts:
-            raise InputError("It is a submission, and holds no pictures.")
+            raise InputError("It holds no pictures.")
         stack = (parts.get(TEST) or parts.popitem()[1])()
     except InputError as error:
         yield _failure(file, error)

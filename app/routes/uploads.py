@@ -28,6 +28,8 @@ MOST = {
     "neurons": 250_000,
     "layers of neurons": 16,
     "classes": 200,
+    "layers of any kind": 64,
+    "cells across a window or its padding": 32,
 }
 LONGEST_TEXT = 2000  # characters of class names, and of a note
 RAW_BODY = {
@@ -63,19 +65,23 @@ async def upload_model(
     scaling: Annotated[
         str | None, Query(max_length=100, description="As for `digitlens import`.")
     ] = None,
+    labels: Annotated[
+        str, Query(max_length=LONGEST_TEXT, description="An ONNX model's classes, with commas.")
+    ] = "",
 ) -> Json:
     refuse_code(name)
     async with spooled(request) as file:
-        model = await asyncio.wrap_future(HEAVY.submit(_opened, file, data_bytes, scaling))
+        model = await asyncio.wrap_future(HEAVY.submit(_opened, file, data_bytes, scaling, labels))
     stored = await asyncio.to_thread(catalog(request).store.put, model)
     return Json(summary(catalog(request)[stored]))
 
 
-def _opened(file: IO[bytes], data_bytes: int, scaling: str | None) -> Model:
-    from model.onnx.importing import scaling_from
+def _opened(file: IO[bytes], data_bytes: int, scaling: str | None, labels: str) -> Model:
+    from model.onnx.scalings import scaling_from  # slow to import
 
     file.seek(0)
     content = file.read()
+    refuse_code("", content[:10])
     end = max(0, len(content) - data_bytes)
 
     def data_file(name: str) -> bytes:
@@ -85,7 +91,8 @@ def _opened(file: IO[bytes], data_bytes: int, scaling: str | None) -> Model:
 
     if is_onnx(content):
         data, chosen = content[end:], scaling_from(scaling) if scaling else None
-        model = read_onnx(content[:end], data_file, scaling=chosen, check=_check_size)
+        names = list(dict.fromkeys(each.strip() for each in labels.split(",") if each.strip()))
+        model = read_onnx(content[:end], data_file, scaling=chosen, labels=names, check=_check_size)
     else:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "model").write_bytes(content)
@@ -101,12 +108,15 @@ def _opened(file: IO[bytes], data_bytes: int, scaling: str | None) -> Model:
 
 
 def _check_size(network: Network) -> None:
+    windows = [layer.window for layer in network.layers if layer.window]
     sizes = (
         network.size,
         network.multiplications,
         sum(math.prod(stage.shape) for stage in network.stages),
         len(network.stages),
         network.shapes[-1][0],
+        len(network.layers),
+        max((max(each.size, *each.padding) for each in windows), default=0),
     )
     for (what, limit), size in zip(MOST.items(), sizes, strict=True):
         if size > limit:

@@ -27,8 +27,9 @@ Array = NDArray[Any]
 
 CSV = re.compile(r".*\.(csv|tsv)(\.gz)?", re.IGNORECASE)
 NPZ = re.compile(r".*\.npz", re.IGNORECASE)
-IDX = re.compile(r"(?P<set>.*?)(?P<part>train|t10k|test)[-_.]images[-_.]idx3.ubyte(\.gz)?")
-NPZ_NAMES = {"x": "y", "images": "labels", "data": "target", "arr_0": "arr_1"}
+IDX = re.compile(r"(?P<start>.*)images[-_.]idx3.ubyte(\.gz)?")
+EMNIST = re.compile(r"(?<![a-z])emnist", re.IGNORECASE)
+NPZ_NAMES = {"x": "y", "images": "labels", "imgs": "labels", "data": "target", "arr_0": "arr_1"}
 
 
 @dataclass(frozen=True)
@@ -78,10 +79,11 @@ def _blaming(file: File) -> Iterator[None]:
         raise InputError(f"{file.path}: {str(error).removesuffix('.')}.") from error
 
 
-def from_csv(file: File) -> Stack:
+def from_csv(file: File, mapping: File | None) -> Stack:
     with _blaming(file), file.open() as opened:
         table = read_table(opened, file.path.suffix.lower() == ".gz")
-        return Stack(file, _as_pictures(table.pixels, file), table.labels, table.ids)
+        pictures = _as_pictures(table.pixels, file)
+    return Stack(file, pictures, _mapped(table.labels, mapping), table.ids)
 
 
 def npz_parts(file: File) -> dict[str, tuple[str, str | None]]:
@@ -127,12 +129,17 @@ def from_idx(file: File, labels: File | None, mapping: File | None) -> Stack:
     x, y = read(file), read(labels) if labels else None
     with _blaming(file):
         pictures, names = _as_pictures(x, file), None if y is None else _as_labels(y, len(x))
-    if names and mapping:  # EMNIST's: each label, and its character's code
-        with _blaming(mapping), mapping.open() as opened:
-            rows = [line.decode().split() for line in opened if line.strip()]
-            characters = {label: chr(int(code)) for label, code, *_ in rows}
-        names = [characters.get(name, name) for name in names]
-    return Stack(file, pictures, names)
+    return Stack(file, pictures, _mapped(names, mapping))
+
+
+def _mapped(labels: list[str] | None, mapping: File | None) -> list[str] | None:
+    """EMNIST's mapping has a line for each label, with its character's code."""
+    if not (labels and mapping):
+        return labels
+    with _blaming(mapping), mapping.open() as opened:
+        rows = [line.decode().split() for line in opened if line.strip()]
+        characters = {label: chr(int(code)) for label, code, *_ in rows}
+    return [characters.get(name, name) for name in labels]
 
 
 def _as_pictures(x: Array, file: File) -> Bytes:
@@ -163,12 +170,13 @@ def _as_pictures(x: Array, file: File) -> Bytes:
         pixels = np.moveaxis(pixels, 1, 3)
     if pixels.ndim != 4 or pixels.shape[3] not in (1, 3):
         raise InputError(f"An array of shape {shape} is not a stack of pictures.")
-    is_emnist = re.search(r"(?<![a-z])emnist", file.path.name.lower())  # they are stored transposed
+    # EMNIST's are stored transposed, and only their name tells.
+    is_emnist = file.path.parent.name.lower() == "emnist" or EMNIST.search(file.path.name)
     return np.ascontiguousarray(pixels.swapaxes(1, 2) if is_emnist else pixels)
 
 
 def _as_labels(y: Array, count: int) -> list[str]:
-    if y.ndim == 2:
+    if y.ndim == 2 and y.size:
         y = y[:, 0] if y.shape[1] == 1 else y.argmax(axis=1)  # a column, or one-hot rows
     if y.shape != (count,):
         raise InputError(f"It has {count:,} pictures, but labels of shape {y.shape}.")

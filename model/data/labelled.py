@@ -21,9 +21,11 @@ def in_order(classes: Collection[str]) -> tuple[str, ...]:
 
 
 def pixel_digest(pixels: Bytes) -> int:
-    """Tells a picture from any other, and says nothing more about it. Grey counts as colour."""
-    colours = np.ascontiguousarray(np.broadcast_to(pixels, (*pixels.shape[:2], 3)))
-    return int.from_bytes(hashlib.sha256(colours.data).digest()[:8]) ^ len(pixels)
+    """Tells a picture from any other, and says nothing more about it. A grey one has the same
+    digest with one channel as with three."""
+    if pixels.shape[2] > 1 and (pixels == pixels[..., :1]).all():
+        pixels = pixels[..., :1]
+    return int.from_bytes(hashlib.sha256(pixels.tobytes()).digest()[:8]) ^ len(pixels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,9 +22,11 @@ Item = TypeVar("Item")
 TRAIN, TEST, VALIDATION = "train", "test", "validation"
 ROLES = {
     TRAIN: "train|training",
-    TEST: "test|testing|t10k",
-    VALIDATION: "val|valid|validation",
+    TEST: "test|testing|t10k|eval|evaluation",
+    VALIDATION: "val|valid|validation|dev",
 }
+# What downloads have beside their files of many pictures.
+COMPANION = re.compile(r".*(submission|classmap|idx1.ubyte|\.txt$|\.md$).*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Source:
 
 def open_source(path: Path, finder: Finder, reporter: Reporter) -> Source:
     folder = tree(path)
-    while not (stacks := stacks_in(folder, path)) and _is_wrapper(folder):
+    while not (stacks := stacks_in(folder)) and _is_wrapper(folder):
         [folder] = folder.folders.values()
     if not stacks and not (path.is_dir() or folder.folders):
         raise InputError(f"{path} is not a folder, a zip of one, or a CSV, .npz or IDX file.")
@@ -76,36 +79,47 @@ def holds_many(file: File) -> bool:
     return any(form.fullmatch(file.path.name) for form in (CSV, NPZ, IDX))
 
 
-def stacks_in(folder: Folder, named: Path) -> dict[str, Callable[[], Stack]]:
+def _is_data(file: File) -> bool:
+    return holds_many(file) and not COMPANION.fullmatch(file.path.name)
+
+
+def stacks_in(folder: Folder) -> dict[str, Callable[[], Stack]]:
     """The folder's files of many pictures, unless it is a folder of classes with a list beside."""
-    files = [
-        each for each in folder.files if holds_many(each) and "submission" not in each.path.name
-    ]
-    if not files or any(
-        not holds_many(file) for each in folder.folders.values() for file in each.all_files()
-    ):
+    below = (file for each in folder.folders.values() for file in each.all_files())
+    if not all(holds_many(file) or COMPANION.fullmatch(file.path.name) for file in below):
         return {}
-    readers: list[tuple[str, Callable[[], Stack]]] = []
-    for file in files:
-        name = file.path.name
-        if found := IDX.fullmatch(name):
-            beside = tree(named.parent).files if named == file.path else folder.files
-            labels, mapping = (
-                next((each for each in beside if re.fullmatch(form, each.path.name)), None)
-                for form in (
-                    re.escape(found["set"] + found["part"]) + r".labels.idx1.ubyte(\.gz)?",
-                    re.escape(found["set"]) + r"mapping\.txt",
-                )
-            )
-            readers.append((name, partial(array_files.from_idx, file, labels, mapping)))
-        elif NPZ.fullmatch(name):
-            for part, arrays in array_files.npz_parts(file).items():
-                readers.append((part or name, partial(array_files.from_npz, file, *arrays)))
-        else:
-            readers.append((name, partial(array_files.from_csv, file)))
-    # An unpacked file and its original are the same.
-    readers = list({name.removesuffix(".gz"): read for name, read in readers}.items())
-    return _by_role(readers, folder.path) if len(readers) > 1 else {TRAIN: readers[0][1]}
+    found = [*filter(_is_data, folder.files)] or [*filter(_is_data, folder.all_files())]
+    # A download may have the same pictures in several forms, and packed as well as unpacked.
+    form = next((f for f in (IDX, NPZ, CSV) if any(f.fullmatch(e.path.name) for e in found)), CSV)
+    readers = {
+        name.removesuffix(".gz").replace(".idx", "-idx"): read
+        for file in found
+        if form.fullmatch(file.path.name)
+        for name, read in _readers(file, folder).items()
+    }
+    if len(readers) > 1:
+        return _by_role([*readers.items()], folder.path)
+    return {TRAIN: readers.popitem()[1]} if readers else {}
+
+
+def _readers(file: File, folder: Folder) -> dict[str, Callable[[], Stack]]:
+    """For each stack in a file, by a name that may tell its role."""
+    name = file.path.name if role_of(file.path.name) else str(file.path.relative_to(folder.path))
+    if NPZ.fullmatch(name):
+        return {
+            part or name: partial(array_files.from_npz, file, *arrays)
+            for part, arrays in array_files.npz_parts(file).items()
+        }
+
+    def companion(form: str) -> File | None:
+        near = chain(folder.all_files(), file.neighbours())
+        return next((each for each in near if re.fullmatch(form, each.path.name)), None)
+
+    mapping = companion(re.escape(re.split("train|test", file.path.name)[0]) + r"mapping\.txt")
+    if found := IDX.fullmatch(file.path.name):
+        labels = companion(re.escape(found["start"]) + r"labels[-_.]idx1.ubyte(\.gz)?")
+        return {file.path.name: partial(array_files.from_idx, file, labels, mapping)}
+    return {name: partial(array_files.from_csv, file, mapping)}
 
 
 def _by_role(named: list[tuple[str, Item]], where: Path) -> dict[str, Item]:
@@ -118,7 +132,7 @@ def _by_role(named: list[tuple[str, Item]], where: Path) -> dict[str, Item]:
 def _is_wrapper(folder: Folder) -> bool:
     """Whether it is only there to hold one other folder, as after unpacking a download."""
     inner = [*folder.folders.values()]
-    return len(inner) == 1 and bool(inner[0].folders or any(map(holds_many, inner[0].files)))
+    return len(inner) == 1 and bool(inner[0].folders)
 
 
 def _unwrapped(folder: Folder) -> Folder:
@@ -129,7 +143,9 @@ def _parts_of(folder: Folder, reporter: Reporter) -> dict[str, Folder]:
     inner = {name: _unwrapped(each) for name, each in folder.folders.items()}
     with_role = [name for name in inner if role_of(name)]
     # A class can be called "train" too: a part is one that holds classes.
-    parts = [(name, inner[name]) for name in with_role if len(inner[name].folders) > 1]
+    held = [inner[name].folders for name in with_role]
+    classes = {name for each in held if len(each) > 1 for name in each}
+    parts = [(name, inner[name]) for name in with_role if classes & {*inner[name].folders}]
     if not parts:
         if len(with_role) == len(inner) > 1:
             raise _ambiguous(folder.path, inner, "Put one subfolder per class inside each.")

@@ -27,6 +27,10 @@ class File:
     def at(cls, path: Path) -> "File":
         return cls(path, lambda: path.open("rb"))
 
+    def neighbours(self) -> list["File"]:
+        """The files in its folder on the disk."""
+        return [File.at(each) for each in sorted(self.path.parent.glob("*")) if each.is_file()]
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:

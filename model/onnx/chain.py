@@ -16,7 +16,7 @@ from model.layers.window import Window
 from model.network import Network
 from model.onnx.tensors import Array, Attributes
 
-MOST_LAYERS, LARGEST_LAYER = 100, 2_000_000
+MOST_LAYERS, LARGEST_LAYER, WIDEST_PADDING = 100, 2_000_000, 32
 
 
 class Chain:
@@ -102,6 +102,8 @@ class Chain:
         elif attributes.get("ceil_mode"):
             more = -(side + top + bottom - size) % stride
             bottom += more if bottom + more < size else 0  # a window must start inside the picture
+        if max(top, bottom) > WIDEST_PADDING:
+            raise TooLargeError(f"It has a padding of more than {WIDEST_PADDING} cells.")
         return Window(size, stride, (top, bottom))
 
     def finished(self, layout: Array) -> Network:

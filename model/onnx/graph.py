@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import onnx
 
-from model.errors import InputError
+from model.errors import InputError, TooLargeError
 from model.inputs import DRAWING, PHOTO, InputKind
 from model.layers import AveragePool, Convolution, Layer, LeakyReLU, MaxPool, ReLU, Sigmoid, Tanh
 from model.network import Network
@@ -25,17 +25,12 @@ from model.onnx.tensors import (
 ACTIVATIONS: dict[str, Layer] = {"Relu": ReLU(), "Sigmoid": Sigmoid(), "Tanh": Tanh()}
 ENDINGS = {"Softmax", "LogSoftmax", "ArgMax"}
 # What may come after the scores: scikit-learn's way to a label, and the like.
-AFTERWARDS = {
-    "ArgMax",
-    "ArrayFeatureExtractor",
-    "Cast",
-    "Log",
-    "Normalizer",
-    "ZipMap",
-    *REARRANGEMENTS,
-}
+AFTERWARDS = {"ArrayFeatureExtractor", "Cast", "Concat", "Exp", "Log", "Normalizer", "ZipMap"}
+AFTERWARDS |= {*ENDINGS, *REARRANGEMENTS}
+FRACTIONS = {onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE, onnx.TensorProto.FLOAT16}
 NO_PADDING = np.zeros(4, int)
 MOST_NODES = 2000
+MOST_WORK = 50_000_000  # values that reading a graph may go through, beyond its own weights
 
 
 @dataclass(frozen=True)
@@ -51,8 +46,13 @@ class Graph:
     def of(cls, graph: onnx.GraphProto, data_file: DataFile) -> "Graph":
         constants = {each.name: array_of(each, data_file) for each in graph.initializer}
         inputs = [each for each in graph.input if each.name not in constants]
-        if len(inputs) != 1 or len(graph.node) > MOST_NODES:
-            raise InputError(f"It must have one input, and at most {MOST_NODES:,} operators.")
+        if len(inputs) != 1:
+            raise InputError(
+                f"It has {len(inputs)} inputs, and Digitlens gives a model one picture. "
+                "In Keras, leave out layers such as RandomRotation and Normalization."
+            )
+        if len(graph.node) > MOST_NODES:
+            raise TooLargeError(f"It has more than {MOST_NODES:,} operators.")
         for node in (each for each in graph.node if each.op_type == "Constant"):
             [value] = attributes_of(node).values()
             is_tensor = isinstance(value, onnx.TensorProto)
@@ -76,8 +76,12 @@ class Graph:
         """With our input first scaled and shifted by channel. Also any class names it has."""
         walk = _Walk(self, layout)
         walk.chain.affine(walk.chain.layout, scale.reshape(-1, 1, 1), shift.reshape(-1, 1, 1))
+        allowance = MOST_WORK + 4 * sum(each.size for each in self.constants.values())
         for node in self.nodes:
             walk.take(node)
+            allowance -= walk.constants.get(node.output[0], walk.latest).size
+            if allowance < 0:
+                raise TooLargeError("Its operators take too much arithmetic to follow.")
         return walk.finished(), walk.labels
 
 
@@ -139,9 +143,15 @@ class _Walk:
                 return REARRANGEMENTS[operator](attributes, x, np.array([1, *given[0][1:]]))
             case _ if operator in REARRANGEMENTS:
                 return REARRANGEMENTS[operator](attributes, x, *given)
-            case "Cast":
+            case "Gather" if (
+                place == 0 and x.shape[attributes.get("axis", 0)] == given[0].size == 1
+            ):
+                return np.asarray(np.take(x, given[0], attributes.get("axis", 0)))  # as in x[:, 0]
+            case "Cast" if attributes["to"] in FRACTIONS:
                 return x
             case _ if operator in ENDINGS:
+                if operator == "ArgMax":
+                    self._drop_sigmoid()
                 self.has_ended = True
                 return x
             case "Relu" | "Sigmoid" | "Tanh":
@@ -149,6 +159,9 @@ class _Walk:
                 return x
             case "LeakyRelu":
                 chain.add(LeakyReLU(attributes.get("alpha", 0.01)))
+                return x
+            case "PRelu" if given[0].size == 1:
+                chain.add(LeakyReLU(float(given[0].item())))
                 return x
             case "MatMul" if place == 0:
                 return chain.dense(x, given[0])
@@ -163,6 +176,9 @@ class _Walk:
                 return chain.dense(x, weight / (1 + is_pair), biases / (1 + is_pair))
             case "Add":
                 return chain.affine(x, 1, given[0])
+            case "Sub" if place and x.size == 1 and self._drop_sigmoid():
+                self.has_ended = True  # scikit-learn's "no" is 1 − "yes"
+                return x
             case "Sub":
                 return chain.affine(x, -1, given[0]) if place else chain.affine(x, 1, -given[0])
             case "Mul":
@@ -172,7 +188,7 @@ class _Walk:
             case "Scaler":
                 scale = np.array(attributes["scale"])
                 return chain.affine(x, scale, -scale * attributes["offset"])
-            case "BatchNormalization" if not attributes.get("training_mode"):
+            case "BatchNormalization":  # even if exported while training, it has its averages
                 gamma, beta, mean, variance = (a.reshape(-1, *[1] * (x.ndim - 2)) for a in given)
                 scale = gamma / np.sqrt(variance.astype(float) + attributes.get("epsilon", 1e-5))
                 return chain.affine(x, scale, beta - scale * mean)
@@ -237,13 +253,20 @@ class _Walk:
                 each.decode() if isinstance(each, bytes) else str(each) for each in names
             ]
 
+    def _drop_sigmoid(self) -> bool:
+        """A final one keeps the order of the scores, and our softmax takes its place."""
+        layers = self.chain.layers
+        return bool(layers and layers[-1][0] == Sigmoid() and layers.pop())
+
     def finished(self) -> Network:
-        if self.chain.layers and self.chain.layers[-1][0] == Sigmoid() and not self.has_ended:
-            self.chain.layers.pop()  # it keeps the order of the scores, and softmax takes its place
+        if not self.has_ended:
+            self._drop_sigmoid()
         if not any(layer.makes_neurons for layer, _ in self.chain.layers):
             raise InputError("It has no layer of neurons.")
         return self.chain.finished(self.latest)
 
 
 def _unknown(operator: str) -> InputError:
+    if operator.startswith(("Random", "Bernoulli")):
+        return InputError(f"It uses {operator}, as in training. Export it after model.eval().")
     return InputError(f"It uses the operator {operator}, which Digitlens cannot run.")

@@ -18,61 +18,32 @@ from model.data.labelled import Labelled
 from model.data.sets import CIFAR10, FASHION_MNIST, MNIST, DataSet
 from model.errors import InputError
 from model.inputs import INPUT_KINDS, PHOTO, InputKind
-from model.loss import log_softmax
 from model.network import Network
 from model.onnx.graph import Graph
-from model.onnx.tensors import Array, DataFile
+from model.onnx.scalings import HANDICAPS, SCALINGS, Scaling, misfit
+from model.onnx.tensors import DataFile
 
-
-@dataclass(frozen=True)
-class Scaling:
-    """Their network is given (pixel / 255 − mean) / deviation."""
-
-    words: str
-    mean: tuple[float, ...]
-    deviation: tuple[float, ...]
-    only_for: DataSet | None = None
-
-
-SCALINGS = {
-    "0-1": Scaling("from 0 to 1", (0,), (1,)),
-    "0-255": Scaling("from 0 to 255", (0,), (1 / 255,)),
-    "-1-1": Scaling("from −1 to 1", (0.5,), (0.5,)),
-    "mnist": Scaling("by MNIST's mean and deviation", (0.1307,), (0.3081,)),
-    "fashion": Scaling("by Fashion-MNIST's mean and deviation", (0.286,), (0.353,), FASHION_MNIST),
-    "cifar": Scaling(
-        "by CIFAR-10's mean and deviation",
-        (0.4914, 0.4822, 0.4465),
-        (0.247, 0.2435, 0.2616),
-        CIFAR10,
-    ),
-    "imagenet": Scaling(
-        "by ImageNet's mean and deviation", (0.485, 0.456, 0.406), (0.229, 0.224, 0.225), CIFAR10
-    ),
-}
 FIRST_LOOK, CLOSER_LOOK = 100, 1000  # pictures
-CLOSE_BEHIND = 0.1  # in accuracy: these get the closer look
-SURENESS = np.geomspace(1e-4, 1e3, 71)
-
-
-def scaling_from(text: str) -> Scaling:
-    """A name, or "MEAN,DEVIATION", or three of each."""
-    if text in SCALINGS:
-        return SCALINGS[text]
-    try:
-        mean, deviation = np.array(text.split(","), float).reshape(2, -1)
-        if len(mean) in (1, 3) and np.isfinite([mean, deviation]).all() and deviation.min() > 0:
-            return Scaling("as was given", (*mean,), (*deviation,))
-    except ValueError:
-        pass
-    raise InputError(f"A scaling is one of {', '.join(SCALINGS)}, or MEAN,DEVIATION.")
+MOST_MULTIPLICATIONS = 30e9  # in the closer look, which is shorter for a large network
+# What a malformed graph makes NumPy or protobuf raise.
+MALFORMED = (DecodeError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
+PUBLISHED_NAMES = {"t-shirt/top": "T-shirt", "trouser": "trousers", "ankle boot": "boot"}
 
 
 @dataclass(frozen=True)
 class _Trial:
     model: Model
     scaling: Scaling
-    pictures: Labelled | None
+    handicap: float
+    pictures: Labelled | None  # None if its classes are not those of any that we have
+
+    def look(self, count: int) -> tuple[float, float]:
+        """The accuracy and the misfit, on so many pictures."""
+        assert self.pictures
+        logits = self.model.logits(self.pictures.pictures[:count]).astype(float)
+        labels = self.pictures.labels[:count]
+        accuracy = float((logits.argmax(axis=0) == labels).mean())
+        return accuracy, self.handicap * misfit(logits, labels)
 
 
 @np.errstate(all="ignore")
@@ -91,32 +62,27 @@ def from_onnx(
         proto = onnx.load_model_from_string(content)
         if not proto.graph.node:
             raise ValueError("it has no operators")
-        graph, facts = (
-            Graph.of(proto.graph, data_file),
-            {p.key: p.value for p in proto.metadata_props},
-        )
+        graph = Graph.of(proto.graph, data_file)
+        facts = {each.key: each.value for each in proto.metadata_props}
         if "digitlens" in facts:  # one of our own
             kind, scaling = kind or INPUT_KINDS[facts["digitlens"]], scaling or SCALINGS["0-255"]
             labels = labels or [str(each) for each in json.loads(facts["labels"])]
         trials = _trials(graph, samples, scaling, kind, labels, check)
-    except (
-        DecodeError,
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        ArithmeticError,
-    ) as error:
+    except MALFORMED as error:
         raise InputError(f"It is damaged, or is not an ONNX model ({str(error)[:120]}).") from error
-    best, verdict = _best(trials)
-    model = replace(
-        best.model, note=f"Imported, with pixels scaled {best.scaling.words}. {verdict}"
-    )
-    if not labels:
-        return model
-    if len(labels) != len(model.labels):
-        raise InputError(f"It has {len(model.labels)} outputs, but {len(labels)} names were given.")
-    return replace(model, labels=tuple(labels))
+    count = len(trials[0].model.labels)
+    if labels and len(labels) != count:
+        raise InputError(f"It has {count} outputs, but {len(labels)} different names were given.")
+
+    testable = [each for each in trials if each.pictures]
+    best, verdict = _best(testable) if testable else (None, "")
+    model, chosen = (trial := best or trials[0]).model, trial.scaling
+    if not testable and not scaling:
+        verdict = "That is a guess: there are no pictures of its classes here to try it on."
+    if labels and not best:  # the names are of something else, so our pictures are no test
+        model = replace(model, recipe=model.recipe | {"data": None})
+    note = f"Imported, with pixels scaled {chosen.words}. {verdict}".strip()
+    return replace(model, labels=tuple(labels or model.labels), note=note)
 
 
 def _trials(
@@ -133,57 +99,62 @@ def _trials(
         raise InputError(f"It takes {'colour' if graph.kind is PHOTO else 'grey'} pictures.")
     trials = []
     for data, layout in product(data_sets, graph.layouts):
-        usual = [each for each in SCALINGS.values() if each.only_for in (None, data)]
-        for each in [scaling] if scaling else usual:
-            network, own_labels = graph.network(layout, *_from_ours(data.kind, each))
+        usual = {SCALINGS[name]: handicap for name, handicap in HANDICAPS[data].items()}
+        for each, handicap in ({scaling: 1.0} if scaling else usual).items():
+            network, own_labels = graph.network(layout, *each.from_ours(data.kind))
             check(network)
-            [count] = network.shapes[-1]
-            names = own_labels if len(own_labels) == count else [str(n) for n in range(count)]
-            if count == len(data.classes) and all(map(str.isdecimal, names)):
-                names = list(data.classes)
-            elif labels and len(labels) == count and {*labels} <= {*data.classes}:
-                names = list(labels)
-            is_known = {*names} <= {*data.classes} and (count == 10 or bool(own_labels or labels))
-            recipe = {"imported": "onnx", "data": data.name if is_known else None}
-            recipe |= {"mean": each.mean, "deviation": each.deviation}  # type: ignore[dict-item]
-            model = Model(network, tuple(names), data.kind, recipe)
-            trials.append(_Trial(model, each, samples(data).only(names) if is_known else None))
+            names, is_known = _classes(data, network.shapes[-1][0], labels, own_labels)
+            recipe = {
+                "imported": "onnx",
+                "data": data.name if is_known else None,
+                "mean": each.mean,
+                "deviation": each.deviation,
+            }
+            model, pictures = Model(network, names, data.kind, recipe), samples(data)
+            trials.append(_Trial(model, each, handicap, pictures.only(names) if is_known else None))
     return trials
 
 
-def _from_ours(kind: InputKind, scaling: Scaling) -> tuple[Array, Array]:
-    """The scale and the shift from our network's input to theirs."""
-    deviation = np.array(scaling.deviation, float)
-    return kind.spread / 255 / deviation, (kind.centre / 255 - np.array(scaling.mean)) / deviation
+def _classes(
+    data: DataSet, count: int, given: Sequence[str] | None, own: Sequence[str]
+) -> tuple[tuple[str, ...], bool]:
+    """What to call the outputs, and whether those are classes of this data set."""
+    ours = {name.lower(): name for name in data.classes} | {
+        published: name for published, name in PUBLISHED_NAMES.items() if name in data.classes
+    }
+    for names in (given or (), own):
+        matched = tuple(ours.get(name.lower(), "") for name in names)
+        if len({*matched} - {""}) == len(matched) == count:
+            return matched, True
+    names = tuple(own) if len({*own}) == len(own) == count else tuple(map(str, range(count)))
+    if count == len(data.classes) and all(map(str.isdecimal, names)):
+        return data.classes, True
+    return names, False
 
 
-def _best(trials: list[_Trial]) -> tuple[_Trial, str]:
-    testable = [(each, each.pictures) for each in trials if each.pictures]
-    if not testable:
-        return trials[0], "Its classes are not those of any pictures here, so that is a guess."
-    looks = [_tried(each.model, pictures, FIRST_LOOK)[0] for each, pictures in testable]
-    close = [
-        pair
-        for pair, look in zip(testable, looks, strict=True)
-        if look >= max(looks) - CLOSE_BEHIND
-    ]
-    results = [_tried(each.model, pictures, CLOSER_LOOK) for each, pictures in close]
-    (best, pictures), (accuracy, _) = min(zip(close, results, strict=True), key=lambda x: x[1][1])
-    count, chance = min(CLOSER_LOOK, len(pictures)), 1 / len(pictures.classes)
+def _contenders(trials: list[_Trial], count: int) -> list[tuple[_Trial, float, float]]:
+    """With their accuracy and misfit: those that chance alone could have put behind the first."""
+    looks = [(each, *each.look(count)) for each in trials]
+    seen = min(count, *(len(each.pictures or ()) for each in trials))
+    floor = max(accuracy for _, accuracy, _ in looks) - 1.5 / seen**0.5  # 3 standard errors
+    return [look for look in looks if look[1] >= floor]
+
+
+def _best(trials: list[_Trial]) -> tuple[_Trial | None, str]:
+    """A quick look at all, and a closer one at those that could be the best."""
+    close = [each for each, *_ in _contenders(trials, FIRST_LOOK)]
+    affordable = MOST_MULTIPLICATIONS / len(close) / close[0].model.network.multiplications
+    count = int(np.clip(affordable, FIRST_LOOK, CLOSER_LOOK))
+    best, accuracy, _ = min(_contenders(close, count), key=lambda look: look[2])
+
+    assert best.pictures
+    count, chance = min(count, len(best.pictures)), 1 / len(best.pictures.classes)
     if accuracy < chance + max(0.12, 3 * (chance * (1 - chance) / count) ** 0.5):
-        return testable[0][0], (
+        return None, (
             "Nothing that was tried beats guessing: it may be untrained, have learned other "
             "pictures, or need a scaling of its own."
         )
-    return best, f"It then reads {accuracy:.1%} of {count:,} {pictures.title}."
-
-
-def _tried(model: Model, data: Labelled, count: int) -> tuple[float, float]:
-    """The accuracy, and a cost. A wrong scale may leave the answers alone and only make them far
-    too sure or unsure, so the cost is the loss at the best sureness, and more the further off."""
-    logits, labels = model.logits(data.pictures[:count]).astype(float), data.labels[:count]
-    losses = [
-        -log_softmax(each * logits)[labels, np.arange(len(labels))].mean() for each in SURENESS
-    ]
-    costs = (np.nan_to_num(losses, nan=np.inf) + 0.02) * (1 + 0.1 * np.log(SURENESS) ** 2)
-    return float((logits.argmax(axis=0) == labels).mean()), float(costs.min())
+    verdict = f"It then reads {accuracy:.1%} of {count:,} {best.pictures.title}."
+    if count < FIRST_LOOK and len({each.scaling for each in close}) > 1:
+        verdict += " So few can mislead: if you know its scaling, give it with --scaling."
+    return best, verdict

@@ -113,6 +113,7 @@ ON_CONSTANTS: dict[str, Callable[..., Array]] = REARRANGEMENTS | {
     "Sub": _elementwise(np.subtract),
     "Mul": _elementwise(np.multiply),
     "Div": _elementwise(np.divide),
+    "Mod": _elementwise(np.mod),
     "Sqrt": _elementwise(np.sqrt),
     "Reciprocal": _elementwise(np.reciprocal),
 }
