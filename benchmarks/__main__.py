@@ -4,7 +4,10 @@ import importlib
 import subprocess
 import sys
 
-NAMES = ("training", "serving", "classroom", "page", "scaling", "strokes", "pictures")
+NAMES = (
+    *("training", "queue", "serving", "classroom", "lesson"),
+    *("page", "scaling", "strokes", "pictures"),
+)
 
 chosen = sys.argv[1:] or NAMES
 if unknown := set(chosen) - set(NAMES):

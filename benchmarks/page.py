@@ -18,7 +18,7 @@ addEventListener("pointerrawupdate", ({ x, y, buttons, timeStamp }) => {
 }, true);
 const send = fetch;
 window.fetch = async (path, options) => {
-  if (path !== "api/predict") return send(path, options);
+  if (!path.pathname.endsWith("api/predict")) return send(path, options);
   const included = moves.splice(0);
   const response = await send(path, options);
   const parse = response.json.bind(response);
@@ -45,6 +45,8 @@ CASES = {
         "?model=digits-lenet&neuron=5.5&show=why",
         1,
     ),
+    "digits, teaching: the blame": ("?show=teach&label=8&beat=3", 1),
+    "digits, the map": ("?show=map&depth=2", 1),
     "digits, processor slowed 4×": ("", 4),
 }
 
@@ -59,6 +61,16 @@ def pointer_to_page(page, url, slowdown):
     return page.evaluate("waits")
 
 
+def teaching_step(page, url):
+    """From the press until the bars show the taught network."""
+    page.add_init_script(STOPWATCH)
+    visit(page, f"{url}?show=teach&label=8&beat=4&digit=0&rate=0.0001").wait_for_timeout(2000)
+    for _ in range(30):
+        page.evaluate("moves.push(performance.now()); document.querySelector('#steps *').click()")
+        page.wait_for_timeout(400)
+    return page.evaluate("waits")
+
+
 def main():
     with Server() as server, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
@@ -69,17 +81,19 @@ def main():
             )
             row("First load of the Draw page", f"{sent / 1000:.0f} KB")
             took = seconds(
-                lambda: (page.goto(f"{server.url}evaluate"), page.wait_for_selector("#all a"))
+                lambda: (page.goto(f"{server.url}evaluate"), page.wait_for_selector("#cell a"))
             )
             row("Evaluate page for digits, the first time", f"{took:.2f} s")
             visit(page, f"{server.url}train").click("#train")
-            first = seconds(lambda: page.wait_for_selector("#templates canvas"))
+            first = seconds(lambda: page.wait_for_selector("#weights canvas"))
             rest = seconds(lambda: page.wait_for_selector("#result"))
             reached = page.inner_text("#held-out-now")
             row(
                 "Train page, default",
                 f"first frame {first:.2f} s, {reached} after {first + rest:.1f} s",
             )
+        with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+            row("One step of teaching", percentiles(teaching_step(page, server.url), 50, 95))
         for name, (query, slowdown) in CASES.items():
             with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
                 waits = pointer_to_page(page, server.url + query, slowdown)

@@ -5,14 +5,14 @@ import io
 import numpy as np
 
 from app.settings import Settings
-from app.shipped import open_model
+from app.shipped import open_model, shipped_finder
 from benchmarks.report import row
 from model.data.sets import pen_digits
 from model.pictures.decoding import decode
 from model.pictures.reading import read_picture
 from tests.scenes import KINDS, write
 
-EACH = 150
+EACH = 30
 PENS = (2, 7, 20)  # pixels wide, for a digit 170 to 300 high
 
 
@@ -23,7 +23,8 @@ def main():
         right = []
         for number, index in enumerate(rng.choice(len(digits), EACH, replace=False)):
             ink = write(digits[index].strokes, PENS[number % 3], rng.uniform(170, 300))
-            label, _ = read_picture(model, decode(io.BytesIO(picture_of(ink, rng))))
+            image = decode(io.BytesIO(picture_of(ink, rng)))
+            label = read_picture(model, image, shipped_finder()).label
             right.append(label == str(digits[index].digit))
         scores[kind] = np.mean(right)
         row(kind, f"{scores[kind]:.1%}")

@@ -59,6 +59,8 @@ def routes(client):
         5,
         lambda n: call("/api/predict", json={"pixels": SEVEN, "off": [[0, i] for i in range(n)]}),
     )
+    teaching = {"pixels": SEVEN, "label": 1, "rate": 0.001}
+    compare("learn, {} steps", 10, lambda n: call("/api/learn", json=teaching | {"steps": n}))
     compare("train, {} pictures", 900, lambda n: call("/api/train", json={"pictures": n}), 1)
     compare("train, {} drawings of each symbol", 10, symbols, 1)
     # These take no size of their own. The LeNet has eight times the parameters.

@@ -15,30 +15,55 @@ SCRIPT = f"""
 import {{ readFileSync }} from "node:fs";
 import {{ rasterize }} from "{(STATIC / "js/lib/raster.js").as_uri()}";
 import {{ snap }} from "{(STATIC / "js/lib/drawing-code.js").as_uri()}";
+import {{ splitNumber }} from "{(STATIC / "js/lib/number.js").as_uri()}";
 for (const strokes of JSON.parse(readFileSync(0, "utf8"))) {{
-  process.stdout.write(rasterize(strokes.map((stroke) => stroke.map(snap))));
+  const {{ digits }} = splitNumber(strokes.map((stroke) => stroke.map(snap)));
+  process.stdout.write(Uint8Array.of(digits.length, ...rasterize(digits[0])));
 }}
 """
 
 
 def on_the_pad(strokes, size, rng):
-    points = np.concatenate(strokes)
+    points = np.concatenate([each for each in strokes if each])
     scale = size / np.ptp(points, axis=0).max()
     corner = rng.uniform(0, 1 - scale * np.ptp(points, axis=0))
-    return [((np.array(each) - points.min(axis=0)) * scale + corner).tolist() for each in strokes]
+    return [
+        ((np.array(each) - points.min(axis=0)) * scale + corner).tolist()
+        for each in strokes
+        if each
+    ]
 
 
-def main():
-    digits, rng = pen_digits(Settings().data / "pendigits", "test"), np.random.default_rng(0)
+def as_the_page_sees(drawings):
+    """How many digits it takes each drawing for, and the first one's pixels."""
+    command = ["node", "--input-type=module", "-e", SCRIPT]
+    printed = subprocess.check_output(command, input=json.dumps(drawings).encode())
+    rows = np.frombuffer(printed, np.uint8).reshape(len(drawings), -1)
+    return rows[:, 0], rows[:, 1:].reshape(-1, 28, 28, 1)
+
+
+def side_by_side(digits, rng):
+    """With a gap of a tenth to a half of their height."""
+    strokes, left = [], 0.02
+    for each in digits:
+        points = np.concatenate([stroke for stroke in each.strokes if stroke])
+        scale = rng.uniform(0.25, 0.3) / np.ptp(points[:, 1])
+        corner = (left, rng.uniform(0.3, 0.35))
+        strokes += [((s - points.min(axis=0)) * scale + corner).tolist() for s in each.strokes if s]
+        left += scale * np.ptp(points[:, 0]) + rng.uniform(0.03, 0.15)
+    return strokes
+
+
+def main(part="test"):
+    digits, rng = pen_digits(Settings().data / "pendigits", part), np.random.default_rng(0)
     for size in (0.05, 0.3, 0.9):
-        drawings = json.dumps([on_the_pad(each.strokes, size, rng) for each in digits]).encode()
-        rasters = subprocess.check_output(
-            ["node", "--input-type=module", "-e", SCRIPT], input=drawings
-        )
-        pictures = np.frombuffer(rasters, np.uint8).reshape(-1, 28, 28, 1)
+        counts, pictures = as_the_page_sees([on_the_pad(d.strokes, size, rng) for d in digits])
         answers = {name: open_model(name).logits(pictures).argmax(axis=0) for name in DIGIT_MODELS}
         scores = (
-            f"{name} {np.mean(said == [d.digit for d in digits]):.2%}"
+            f"{name} {np.mean((said == [d.digit for d in digits]) & (counts == 1)):.2%}"
             for name, said in answers.items()
         )
         row(f"{len(digits):,} digits, {size} of the pad, anywhere on it", ", ".join(scores))
+    row("Single digits that are taken for two", f"{np.sum(counts > 1)}")
+    pairs = [side_by_side(digits[start : start + 2], rng) for start in range(len(digits) - 1)]
+    row("Pairs that are taken for two", f"{np.mean(as_the_page_sees(pairs)[0] == 2):.1%}")

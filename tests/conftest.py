@@ -3,6 +3,7 @@ import os
 import httpx
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from tests.running import Server
 
@@ -32,6 +33,12 @@ def empty_data_folder(tmp_path_factory):
         patch.setenv("DIGITLENS_DATA", str(folder))
         patch.setenv("DIGITLENS_RUNS_AT_ONCE", "1")
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread_for_blas():
+    """As in the product. Its idle threads spin, which slows a busy computer many times over."""
+    threadpool_limits(1)
 
 
 @pytest.fixture(scope="session")

@@ -43,6 +43,8 @@ def serve(
     os.environ.update({f"DIGITLENS_{name}": str(value) for name, value in chosen.items() if value})
     app = create_app()  # even with several workers, so that a fault is told once, here
 
+    if model and model.lower().endswith(".onnx"):
+        say(app.state.catalog[None].model.note)  # it tells which scaling was chosen
     say(f"Digitlens is at {_url(local, port)} (Ctrl-C stops it)")
     if public:
         say(f"Others on this network can join at {' or '.join(public)}")

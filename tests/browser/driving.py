@@ -11,7 +11,7 @@ PHONE = (390, 660)
 # To a browser this name is no secure origin, just as a classroom's address is none.
 CLASSROOM_HOST = "classroom.test"
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=15_000)
 
 
 def launch_chromium(playwright):
@@ -32,6 +32,22 @@ def visit(page, url):
     if page.locator("#model").count():
         expect(page.locator("#model")).to_be_enabled()
     return page
+
+
+def at_rest(page):
+    """Waits until every reply has come, and is shown."""
+    quiet = """() => new Promise((resolve) => {
+      const count = () => performance.getEntriesByType("resource").length;
+      const before = count();
+      const isBusy = () => document.querySelector("[aria-busy=true], progress:not([hidden])");
+      setTimeout(() => resolve(count() === before && !isBusy()), 120);
+    })"""
+    until(page, lambda: page.evaluate(quiet))
+    return page
+
+
+def drawing_code(page, strokes):
+    return module(page, "lib/drawing-code.js", "m.encode(a)", strokes)
 
 
 def on_screen(page, point, pad="pad"):

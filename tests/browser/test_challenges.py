@@ -6,8 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import answer, draw, won
+from tests.browser.driving import answer, at_rest, draw, won
 from tests.drawings import DIGITS, PLUS, L, T, V, X, line, placed
+from tests.running import settled
 
 TOP_BAR = [line((0.2, 0.18), (0.52, 0.18))]
 
@@ -41,8 +42,12 @@ def test_flip(page):
 
 @pytest.mark.parametrize("strokes", [X, PLUS], ids=["X", "plus"])
 def test_cross(page, strokes):
-    for letter in (T, V, L):
-        fails(page, "cross", letter, "near their middles")
+    for letter in (T, V, L, DIGITS["7"]):
+        with page.expect_response(lambda reply: "challenges" in reply.url):
+            draw(page, letter)
+        at_rest(page)
+        won(page, "cross", False)
+        page.get_by_test_id("clear").click()
     draw(page, strokes)
     won(page, "cross")
 
@@ -126,3 +131,32 @@ def test_all_four_by_keyboard_with_one_announcement_a_stroke(page):
         with page.expect_response("**/api/challenges"):
             page.locator("#next").press("Enter")
     expect(page.locator("#challenges .score")).to_have_text("4 of 4")
+
+
+def test_a_link_or_a_reload_wins_nothing(open_page, client):
+    wrong = settled(lambda: client.get("/api/models/digits/evaluation")).json()[
+        "confident_mistakes"
+    ]
+    page = open_page(f"?digit={wrong[0]['index']}")
+    expect(page.locator("#truth")).to_contain_text("✗")
+    won(at_rest(page), "mistake", False)
+    page.click("#next")
+    page.click("#previous")
+    won(page, "mistake")
+    page.click("#reset")
+    page.get_by_role("button", name="Undo").last.click()
+    won(page, "mistake")
+    page.click("#reset")
+    page.reload()
+    won(at_rest(page), "mistake", False)
+
+
+def test_a_two_stroke_7_is_no_near_miss_and_a_hint_goes_with_its_ink(page):
+    draw(page, [line((0.28, 0.2), (0.72, 0.2)), line((0.72, 0.2), (0.42, 0.82))])
+    answer(page).to_have_text("7")
+    expect(at_rest(page).locator("#near-miss")).to_be_empty()
+    page.get_by_test_id("clear").click()
+    draw(page, placed(DIGITS["3"], 0.3, 0.35, 0.35))
+    expect(page.locator("#near-miss")).to_contain_text("corner")
+    page.get_by_test_id("clear").click()
+    expect(page.locator("#near-miss")).to_be_empty()

@@ -11,9 +11,16 @@ from tests.browser.driving import answer
 from tests.running import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-LESSON_LINKS = re.findall(
-    r"\[([^]]+)\]\(http://127.0.0.1:8000/([^)]*)\)", (ROOT / "docs/lesson.md").read_text("utf-8")
-)
+# Teachers have these in their own notes.
+LESSON_LINKS = [
+    ("", "?show=experiment"),
+    ("a 7", "?digit=0&neuron=1.1"),
+    ("a 2", "?digit=1&show=why"),
+    ("", "evaluate?model=digits-linear"),
+    ("a 0", "?model=digits-linear&digit=3&neuron=1.1"),
+    ("", "train"),
+    ("", "train#symbols"),
+]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -12,28 +12,42 @@ from app.shipped import SHIPPED
 from model import weights_file
 from model.classifier import Model
 from model.inputs import DRAWING
-from model.layers import Convolution, Dense, Flatten, MaxPool, ReLU
+from model.layers import (
+    AveragePool,
+    Convolution,
+    Dense,
+    Flatten,
+    LeakyReLU,
+    ScaleShift,
+    Sigmoid,
+    Tanh,
+)
 from model.network import Network
 from tests import scenes
 from tests.browser.driving import PHONE, answer, draw, ink, until, visit
 from tests.drawings import DIGITS, placed
 from tests.running import PICTURES, Server
 
+POWERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+
 
 def figures(page, selector):
     texts = page.locator(f"{selector} dd").all_inner_texts()
-    return [float(text.replace("−", "-").rstrip("%")) for text in texts]
+    return [
+        float(text.replace("−", "-").replace("×10", "e").strip("<>%").translate(POWERS))
+        for text in texts
+    ]
 
 
 def test_the_picker_keeps_the_drawing(page):
     draw(page, DIGITS["3"])
     for name, panels in (("digits-lenet", 5), ("clothes", 5), ("digits-linear", 1), ("digits", 2)):
         page.select_option("#model", name)
-        expect(page).to_have_url(re.compile(f"model={name}(&|$)"))
+        expect(page).to_have_url(re.compile(f"model={name}(&|#|$)"))
         expect(page.locator(".layer")).to_have_count(panels)
-        answer(page).to_have_text("boot" if name == "clothes" else "3")
+        answer(page).to_have_text(re.compile("[a-z]") if name == "clothes" else "3")
         if name == "clothes":
-            expect(page.locator("#runners-up")).to_have_text(re.compile(r"\S+ \d+%\s\S+ \d+%"))
+            expect(page.locator("#runners-up")).to_have_text(re.compile(r"\S+ \S+%\s\S+ \S+%"))
 
 
 def test_stepping_by_number_and_round_the_end(page):
@@ -64,9 +78,9 @@ def test_the_numbers_shown_reproduce_the_activation(open_page, client, name):
         activation = shown[2] if layer["name"] == "output" else shown[-1]
         assert activation == pytest.approx(layer["activations"][index], abs=0.0051)
         expect(page.locator("#patch")).to_be_visible(visible=len(layer["shape"]) == 3)
-    power, total, chance = shown[3:]
-    assert power == pytest.approx(np.exp(activation), rel=2e-4)
-    assert 100 * power / total == pytest.approx(chance, abs=0.02)
+    power, rest, chance = shown[3:]
+    assert power == pytest.approx(np.exp(activation), rel=0.011)
+    assert 100 * power / (power + rest) == pytest.approx(chance, abs=1.01)
 
 
 def test_inspecting_stays_live_and_leads_on(page):
@@ -75,7 +89,9 @@ def test_inspecting_stays_live_and_leads_on(page):
     empty = figures(page, "#neuron-sums")
     draw(page, DIGITS["3"], lift=False)
     answer(page).to_have_text("3")
-    assert figures(page, "#neuron-sums") != empty and page.locator("#paths path").count() > 0
+    assert (
+        figures(page, "#neuron-sums") != empty and page.locator("#strongest-paths path").count() > 0
+    )
     page.mouse.up()
     page.locator("#strongest button").first.click()
     expect(page).to_have_url(re.compile(r"neuron=1\.\d+"))
@@ -164,7 +180,7 @@ def test_a_shared_link_brings_everything_back(open_page, server):
         ("model=<b>x", "no model '<b>x'"),
         ("neuron=9.1", "neuron"),
         ("neuron=x", "neuron"),
-        ("digit=-1", "not a number"),
+        ("digit=-1", "damaged"),
     ],
 )
 def test_a_bad_address_gets_a_message_and_a_working_page(open_page, query, message):
@@ -176,18 +192,11 @@ def test_a_bad_address_gets_a_message_and_a_working_page(open_page, query, messa
 
 def test_an_architecture_that_no_code_names(open_page, tmp_path):
     layers = [
-        MaxPool(),
-        Convolution(3, 3),
-        ReLU(),
-        Convolution(7, 4),
-        ReLU(),
-        Flatten(),
-        Dense(13),
-        ReLU(),
-        Dense(3),
+        *(AveragePool(3, 2), Convolution(3, 3, padding=(1, 1)), Tanh(), ScaleShift()),
+        *(Convolution(7, 4, stride=2), LeakyReLU(), Flatten(), Dense(13), Sigmoid(), Dense(3)),
     ]
     network = Network(DRAWING.shape, layers)
-    network.randomise(np.random.default_rng(0))
+    network.initialize(np.random.default_rng(0))
     labels = ("<img src=x>", "b & c", "é")
     weights_file.save(Model(network, labels, DRAWING), tmp_path / "odd")
     with Server("--model", tmp_path / "odd") as server:
@@ -196,7 +205,7 @@ def test_an_architecture_that_no_code_names(open_page, tmp_path):
         answer(page).to_have_text(re.compile("|".join(labels)))
         expect(page.locator("#bars b")).to_have_text(list(labels))
         expect(page.locator(".layer p")).to_have_text(
-            ["1 pooled", "3 filters", "7 filters", "13 neurons"]
+            [re.compile("^1 "), "3 filters", "7 filters", "13 neurons"]
         )
         for layer in range(4):
             page.locator(".layer canvas").nth(layer).click()

@@ -9,9 +9,9 @@ import pytest
 
 from app.assets import STATIC
 from app.percent import percent
-from model.pictures.fitting import draw_strokes, fit_ink
+from model.strokes import rasterize
 from tests.browser.driving import module
-from tests.drawings import DIGITS, placed
+from tests.drawings import DIGITS, by_another_hand, line, placed
 
 
 def raster(page, strokes):
@@ -19,12 +19,14 @@ def raster(page, strokes):
 
 
 def test_the_raster_is_the_same_at_any_size_and_place_and_is_what_training_sees(page):
+    rng = np.random.default_rng(0)
     for strokes in DIGITS.values():
         pixels = raster(page, strokes)
         assert np.abs(raster(page, placed(strokes, 0.07, 0.9, 0.01)) - pixels).max() <= 1
         centre = [(pixels * axis).sum() / pixels.sum() for axis in np.indices((28, 28))]
         assert centre == pytest.approx([14, 14], abs=0.1)
-        assert np.corrcoef(pixels.ravel(), fit_ink(draw_strokes(strokes)).ravel())[0, 1] > 0.96
+        for each in (strokes, by_another_hand(strokes, rng), [[[0.3, 0.3]], *strokes]):
+            assert np.abs(raster(page, each) - rasterize(each)).max() <= 1
     assert not raster(page, []).any() and raster(page, [[[0.5, 0.5]]]).max() == 255
 
 
@@ -63,10 +65,25 @@ def test_percentages_never_flatter_and_match_the_servers(page):
         0.8: "79%",
         0.801: "80%",
         0.896: "89%",
-        0.9999: "99%",
-        1: "99%",
+        0.9999: ">99%",
+        1: ">99%",
+        0.004: "<1%",
     }
     values = [*known, *np.linspace(0, 1, 2001).tolist()]
     shown = module(page, "lib/format.js", "a.map(m.percent)", values)
     assert shown[: len(known)] == list(known.values())
     assert shown == [percent(value) for value in values]
+
+
+def test_a_digit_of_several_strokes_stays_one_and_neighbours_are_two(page):
+    rng = np.random.default_rng(0)
+    open_four = [line((0.3, 0.1), (0.2, 0.6), (0.42, 0.62)), line((0.56, 0.28), (0.48, 0.9))]
+    singles = [open_four, *(by_another_hand(each, rng) for each in [*DIGITS.values()] * 10)]
+    pairs = [
+        placed(a, 0.6, -0.05, 0.2) + placed(b, 0.6, 0.35, 0.22)
+        for a in DIGITS.values()
+        for b in DIGITS.values()
+    ]
+    count = "a.map((each) => m.splitNumber(each).digits.length)"
+    assert set(module(page, "lib/number.js", count, singles)) == {1}
+    assert set(module(page, "lib/number.js", count, pairs)) == {2}

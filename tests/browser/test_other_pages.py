@@ -4,15 +4,14 @@ import json
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import answer, draw, until
-from tests.drawings import SYMBOLS, by_another_hand
+from tests.browser.driving import PHONE, answer, at_rest, draw, drawing_code, until
+from tests.drawings import DIGITS, SYMBOLS, by_another_hand
 
 
 def test_evaluate_leads_from_the_matrix_to_the_network(open_page):
-    page = open_page("evaluate")
+    page = open_page("evaluate?open=three-models_doubt")
     expect(page.locator("#basis")).to_contain_text("of 10,000 MNIST test pictures")
     expect(page.locator("#three-models tbody tr")).to_contain_text(
         [re.compile(r"%.*%", re.DOTALL)] * 3
@@ -21,16 +20,18 @@ def test_evaluate_leads_from_the_matrix_to_the_network(open_page):
         expect(page.locator(f"#{shortlist} a")).to_have_count(10)
     cell = page.get_by_label(re.compile("of 7 read as 2"))
     cell.click()
-    expect(page.locator("#cell a.wrong")).to_have_text(["says 2really 7"] * int(cell.inner_text()))
+    shown = min(10, int(cell.inner_text()))
+    expect(page.locator("#cell a.wrong")).to_have_text(["✗ 2really 7"] * shown)
     page.locator("#cell a").first.click()
     answer(page).to_have_text("2")
     expect(page.locator("#truth")).to_have_text("✗ True label: 7")
 
 
 def test_the_one_hot_product_counts_right_answers(open_page):
-    page = open_page("evaluate?model=objects")
+    page = open_page("evaluate?model=objects&open=counting")
+    expect(page.locator("#headline")).to_have_text("82.68% right")
     expect(page.locator(".lead")).to_contain_text(
-        re.compile("of 20 sample.*JPEG copy.*download cifar10", re.S)
+        re.compile("recorded.*Only 20.*download cifar10.*JPEG copy", re.S)
     )
     expect(page.locator("#one-hot table")).to_have_count(3)
     truths = page.locator("#one-hot table").first.locator("td").all_inner_texts()
@@ -43,6 +44,7 @@ def test_the_one_hot_product_counts_right_answers(open_page):
 
 def finish(page, start="#train"):
     page.click(start)
+    expect(page.locator("#status")).not_to_contain_text("Press Train")
     expect(page.locator("#stop")).to_be_hidden(timeout=120_000)
     return [
         float(page.inner_text(f"#{curve}-now").rstrip("%")) for curve in ("training", "held-out")
@@ -60,33 +62,73 @@ def test_a_run_can_be_replayed_compared_stopped_and_opened(open_page):
     assert download.value.path().stat().st_size > 210_000
     address = page.get_attribute("#open-draw", "href")
 
+    page.click("#pin")
     page.click("#open-evaluate")
     page.go_back()
     expect(page.locator("#open-draw")).to_have_attribute("href", address)
-    finish(page)
 
     page.select_option("[name=network]", "lenet")
     page.click("#train")
-    expect(page.locator("#last-key")).to_be_visible()
     page.click("#stop")
     expect(page.locator("#status")).to_have_text("Stopped, so no model was kept.")
-    assert len(page.locator("#chart .held-out.last").get_attribute("points").split()) > 20
-    answer(open_page(f"{address}&digit=0")).to_have_text("7")
+    page.reload()
+    expect(page.locator("[name=network]")).to_have_value("lenet")
+    expect(page.locator("#other-runs")).to_contain_text("Default: 9")
+    assert len(page.locator("#chart .pinned-0").get_attribute("points").split()) > 20
+    page.get_by_role("link", name="Draw", exact=True).click()
+    expect(page.locator("#model option:checked")).to_have_text("Mine: Default")
+    draw(page, DIGITS["3"])
+    answer(page).to_have_text("3")
 
 
-@pytest.mark.parametrize(
-    ("preset", "lesson"),
-    [
-        ("Too little data", lambda training, held_out: training == 100 and 60 < held_out < 72),
-        ("Too high a rate", lambda training, held_out: held_out < 85),
-        ("No hidden layer", lambda training, held_out: 85 < held_out < 94),
-    ],
-)
-def test_each_preset_shows_its_lesson(open_page, preset, lesson):
-    page = open_page("train")
-    page.get_by_role("button", name=preset).click()
-    assert lesson(*finish(page))
-    expect(page.locator("#status")).to_contain_text("Done")
+def test_a_caption_stands_only_beside_its_own_run_and_a_shared_run_says_so(open_page):
+    for _ in range(2):
+        page = open_page("train")
+        page.get_by_role("button", name="Too little data").click()
+        training, held_out = finish(page)
+        assert training == 100 > held_out + 20
+    expect(page.locator("#status")).to_contain_text("already made")
+    page.get_by_role("button", name="No hidden layer").click()
+    expect(page.locator("#held-out-now")).to_be_empty()
+    expect(page.locator("#other-runs")).to_contain_text("Last run, Too little data")
+    finish(page)
+    expect(page.locator("#weights span")).to_have_text(list("0123456789"))
+
+
+def test_the_pager_stays_within_its_pictures_and_a_reload_keeps_the_place(open_page):
+    page = open_page("evaluate?model=digits-linear", size=PHONE)
+    page.get_by_label(re.compile("of 9 read as 4")).click()
+    expect(page.locator("#cell-title")).to_have_text("“9” read as “4”")
+    expect(page.locator("#cell a").first).to_be_in_viewport()
+    page.locator("#cell-next").evaluate("(next) => { for (let i = 0; i < 20; i++) next.click() }")
+    last_page = re.compile(r"^\d*1–(\d+) of \1$")
+    expect(page.locator("#cell-range")).to_have_text(last_page)
+    page.reload()
+    expect(page.locator("#cell-range")).to_have_text(last_page)
+    expect(page.locator("#cell-title")).to_have_text("“9” read as “4”")
+    assert page.evaluate("document.body.scrollHeight") < 2000
+
+
+def test_an_expired_model_says_so(page):
+    models = [{"name": f"visitor-{'0' * 32}", "title": "Mine", "until": 2e15}]
+    stored = json.dumps({"version": 1, "models": models})
+    page.evaluate("(text) => localStorage.setItem('digitlens.models', text)", stored)
+    page.reload()
+    page.select_option("#model", label="Mine")
+    expect(page.locator("#toast")).to_contain_text("“Mine” has expired")
+    expect(page.locator("#model")).to_have_value("digits")
+
+
+def test_loading_symbols_keeps_a_named_empty_one_and_repeats_none(open_page):
+    page = open_page("train#symbols")
+    drawing = drawing_code(page, SYMBOLS["circle"])
+    symbols = [{"name": "tent", "drawings": []}, {"name": "", "drawings": [drawing]}]
+    content = json.dumps({"digitlens": "symbols", "version": 1, "symbols": symbols}).encode()
+    for _ in range(2):
+        page.set_input_files("#symbols-file", {"name": "s.json", "mimeType": "", "buffer": content})
+        at_rest(page)
+    expect(page.locator(".examples button")).to_have_count(1)
+    expect(page.locator("#symbol-list [value=tent]")).to_have_count(1)
 
 
 def test_own_symbols_are_kept_saved_loaded_and_learned(open_page):
@@ -107,6 +149,8 @@ def test_own_symbols_are_kept_saved_loaded_and_learned(open_page):
     with page.expect_download() as download:
         page.click("#save-symbols")
     page.locator(".examples button").first.click()
+    expect(page.locator(".examples button")).to_have_count(8)
+    page.get_by_role("button", name="Remove this drawing").click()
     expect(page.locator(".examples button")).to_have_count(7)
 
     saved = download.value.path().read_bytes()

@@ -1,5 +1,7 @@
 """The faults that drawing pads are prone to."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -166,3 +168,45 @@ def test_the_first_load_is_small_and_from_this_host(page, server):
     )
     assert len(entries) > 10 and all(name.startswith(server.url) for name, _ in entries)
     assert sum(size for _, size in entries) <= 150_000
+
+
+def test_the_stylus_wins_over_a_palm_that_landed_first(open_page):
+    page = open_page(size=PHONE, has_touch=True)
+    fingers = Fingers(page)
+    fingers.send("touchStart", (0.85, 0.85))
+    for kind, y in (("Pressed", 0.2), ("Moved", 0.5), ("Moved", 0.8), ("Released", 0.8)):
+        place = dict(zip("xy", on_screen(page, (0.3, y)), strict=True))
+        pen = {"type": f"mouse{kind}", "pointerType": "pen", "button": "left", "buttons": 1}
+        fingers.session.send("Input.dispatchMouseEvent", pen | place)
+    fingers.send("touchEnd")
+    answer(page).to_have_text("1")
+    assert ink(page)["x"] == pytest.approx(0.3, abs=0.01)
+
+
+def test_holding_space_keeps_the_pen_down(page):
+    page.get_by_test_id("pad").focus()
+    for _ in range(4):
+        page.keyboard.down("Space")
+    expect(page.locator("#pad")).to_have_class(re.compile("pen-down"))
+
+
+def test_digits_side_by_side_are_a_number_and_the_view_follows_the_pen(page):
+    draw(page, placed(DIGITS["1"], 0.7, -0.1, 0.1) + placed(DIGITS["0"], 0.7, 0.25, 0.1))
+    answer(page).to_have_text("10")
+    expect(page.locator(".bar.best b")).to_have_text("0")
+    page.get_by_label("Look at part 1: 1").click()
+    expect(page.locator(".bar.best b")).to_have_text("1")
+
+
+def test_a_far_off_speck_is_visibly_left_out(page):
+    draw(page, [*placed(DIGITS["3"], 0.5, 0.05, 0.05), [(0.92, 0.92)]])
+    expect(page.locator("#runners-up")).to_have_text("1 speck left out")
+    answer(page).to_have_text("3")
+    expect(page.locator(".left-out")).to_be_visible()
+
+
+def test_a_browser_that_is_too_old_is_told_so(page):
+    expect(page.locator("#too-old")).to_be_hidden()
+    page.add_init_script("delete window.structuredClone")
+    page.reload()
+    expect(page.locator("#too-old")).to_be_visible()

@@ -16,6 +16,7 @@ import { subjectOf } from "./subject.js";
 
 const RATES = [0.0001, 0.001, 0.01, 0.1, 1];
 const TRIED_RATES = RATES.flatMap((rate) => [rate, 3 * rate]).slice(0, -1);
+const FOR_LARGE_INPUTS = 0.000001; // as in an imported model that takes pixels up to 255
 const RATE_FROM_RANDOM = 0.1;
 
 /** @param {Exhibit} exhibit @returns {Panel} */
@@ -88,7 +89,7 @@ export default function teachPanel(exhibit) {
   });
   onClick("#close-weight", () => state.set({ cell: null }));
   const rate = find("#rate", HTMLSelectElement);
-  rate.append(...RATES.map((each) => new Option(`${each}`)));
+  rate.append(...[FOR_LARGE_INPUTS, ...RATES].map((each) => new Option(`${each}`)));
   rate.addEventListener("change", () => state.set({ rate: Number(rate.value) }));
   const markBeat = chips(find("#beats"), ["1 Guess", "2 Loss", "3 Blame", "4 Nudge"], (index) =>
     state.set({ beat: index + 1 }),
@@ -199,7 +200,7 @@ function followRates({ state }, lesson) {
       },
       y: axisUpTo(Math.max(3, 1.2 * own[0])),
       lines: [line(others ?? [], "training"), line(own, "held-out")],
-      now: state.value.rate,
+      now: Math.max(RATES[0], state.value.rate),
     });
   }
 

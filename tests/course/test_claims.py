@@ -1,0 +1,159 @@
+"""What the chapters and the presets claim, on many scripted drawings and the shipped weights."""
+
+import numpy as np
+import pytest
+
+from app.shipped import open_model
+from app.training.plan import Plan
+from app.training.store import ModelStore
+from app.training.worker import events
+from model import explanation, one_neuron, strokes
+from model.data.sets import MNIST, SAMPLES
+from model.evaluation import evaluate
+from model.fooling import fool
+from model.projection import layer_maps
+from model.teaching import Lesson, teach
+from tests.drawings import DIGITS, V, by_another_hand, line
+
+MODEL, LINEAR, LENET = map(open_model, ("digits", "digits-linear", "digits-lenet"))
+TEST = MNIST.load(SAMPLES, "test")
+SOME = TEST.take(np.arange(2000))
+RNG = np.random.default_rng(0)
+DRAWINGS = [(int(d), by_another_hand(each, RNG)) for d, each in [*DIGITS.items()] * 6]
+
+
+def pixels(drawing):
+    return strokes.rasterize(drawing)[..., None]
+
+
+def answer(model, picture):
+    return int(model.read(picture).probabilities.argmax())
+
+
+def lies():
+    for number, (digit, drawing) in enumerate(DRAWINGS[:30]):
+        yield pixels(drawing), (digit + 1 + number % 9) % 10
+
+
+def test_1_a_corner_digit_is_read_only_if_it_is_rescaled_and_centred():
+    def in_a_corner(drawing, number):
+        corner = (1 + 15 * (number % 2), 1 + 15 * (number // 10 % 2))
+        lines = [np.array(stroke) * 11 + corner for stroke in drawing]
+        starts, ends = (np.concatenate([each[cut] for each in lines]) for cut in np.s_[:-1, 1:])
+        return strokes._ink(starts, ends)
+
+    fitted = [answer(MODEL, pixels(drawing)) == digit for digit, drawing in DRAWINGS]
+    raw = [answer(MODEL, in_a_corner(each, n)) == digit for n, (digit, each) in enumerate(DRAWINGS)]
+    assert np.mean(fitted) > 0.9 and np.mean(raw) < 0.25
+
+
+def test_2_a_red_7_is_not_enough_and_the_hint_is():
+    def scored(weights):
+        detector = one_neuron.with_best_bias(weights.ravel(), MNIST.load(SAMPLES, "train"), 7)
+        return one_neuron.score(detector, TEST, 7).accuracy
+
+    red = strokes.rasterize([line((0.25, 0.2), (0.75, 0.2), (0.42, 0.82))]) > 128
+    blue = np.zeros((28, 28), bool)
+    blue[12:18, 6:14] = blue[18:24, 18:24] = True
+    assert scored(red * 1.0) < 0.795 <= scored(red - 1.0 * (blue & ~red))
+
+
+def test_3_the_template_for_0_has_a_blue_middle_and_7_in_100_are_wrong():
+    assert explanation.first_layer_weights(LINEAR)[0, 0, 12:17, 13:16].max() < 0
+    assert round(100 * (1 - evaluate(LINEAR, TEST).accuracy)) == 7
+
+
+def test_4_the_layers_sort_the_digits_and_1_in_100_is_wrong():
+    as_pixels, first, second, _ = layer_maps(MODEL, TEST, lambda share: None).neighbours
+    assert as_pixels < first < second
+    assert round(100 * (1 - evaluate(MODEL, TEST).accuracy)) == 1
+
+
+def test_5_the_truth_costs_little_and_a_lie_over_3():
+    truths = [Lesson(MODEL.read(pixels(each)), digit).loss for digit, each in DRAWINGS]
+    assert np.median(truths) < 0.05
+    assert np.mean([Lesson(MODEL.read(picture), lie).loss > 3 for picture, lie in lies()]) > 0.9
+
+
+def test_6_small_steps_teach_a_lie_at_a_price_and_one_large_step_wrecks_it():
+    before = evaluate(MODEL, SOME).accuracy
+    for picture, lie in lies():
+        taught = teach(MODEL, picture, lie, 0.001, 30)[0]
+        assert answer(taught, picture) == lie and evaluate(taught, SOME).accuracy < before
+        assert evaluate(teach(MODEL, picture, lie, 1, 1)[0], SOME).accuracy < 0.6
+
+
+def test_6_a_first_layer_change_is_a_copy_of_the_drawing():
+    for picture, lie in lies():
+        gradient = Lesson(MODEL.read(picture), lie).gradient()
+        changes = [MODEL.network.weights_of(0, unit, gradient).ravel() for unit in range(64)]
+        likeness = [np.corrcoef(each, picture.ravel())[0, 1] for each in changes if each.any()]
+        assert likeness and np.abs(likeness).min() > 0.999
+
+
+def test_8_an_eastern_arabic_7_is_usually_a_4_and_often_a_sure_one():
+    rng = np.random.default_rng(0)
+    chances = np.array(
+        [MODEL.read(pixels(by_another_hand(V, rng))).probabilities for _ in range(100)]
+    )
+    assert np.mean(chances.argmax(axis=1) == 4) > 0.6 and np.mean(chances.argmax(axis=1) == 7) < 0.1
+    assert np.mean(chances[:, 4] > 0.9) > 0.33
+
+
+def test_8_a_faint_change_fools_it():
+    largest = []
+    for picture, target in lies():
+        changed = fool(MODEL, picture, target).reshape(picture.shape)
+        assert MODEL.read(changed).probabilities[target] > 0.9
+        largest.append(np.abs(changed.astype(int) - picture).max())
+    assert np.median(largest) < 45
+
+
+def test_9_a_map_moves_with_the_stroke():
+    picture = pixels(DIGITS["1"])
+    still, moved = (LENET.read(each).activations(0) for each in (picture, np.roll(picture, -3, 1)))
+    assert still.shape == (20, 24, 24)
+    np.testing.assert_allclose(moved[..., :-3], still[..., 3:], atol=1e-5)
+
+
+@pytest.fixture
+def frames(tmp_path):
+    def trained(**settings):
+        plan = Plan(**{"pictures": 9000} | settings)
+        return [e for e in events(plan, tmp_path, ModelStore(tmp_path)) if e["type"] == "frame"]
+
+    return trained
+
+
+def test_7_too_little_data_is_learned_by_heart(frames):
+    last = frames(pictures=100, distort=False, weight_decay=0)[-1]
+    assert last["training"] == 1 and 0.65 < last["held_out"] < 0.75
+
+
+def test_4_without_relu_layers_do_no_better_than_none(frames):
+    usual, flat, linear = (
+        frames(distort=False, **each)[-1]["held_out"]
+        for each in ({}, {"activation": "none"}, {"network": "linear"})
+    )
+    assert flat == pytest.approx(linear, abs=0.02) and usual > linear + 0.03
+
+
+def test_too_high_a_rate_knocks_most_neurons_out(frames):
+    last = frames(rate=0.3)[-1]
+    assert np.mean(last["dead"]) > 0.5 and last["held_out"] < 0.85
+
+
+def test_what_it_never_saw_it_never_says(frames):
+    last = frames(flaw="missing-class")[-1]
+    assert min(last["groups"]) == 0 and max(last["groups"]) > 0.95 and 7 not in last["answers"]
+
+
+def test_wrong_labels_are_learned_last(frames):
+    run = frames(flaw="wrong-labels", pictures=1000, distort=False)
+    assert max(each["held_out"] for each in run) > run[-1]["held_out"] + 0.1
+    assert run[-1]["training"] > 0.95
+
+
+def test_one_kind_of_hand_fails_the_others(frames):
+    groups = frames(flaw="one-slant", distort=False)[-1]["groups"]
+    assert groups[0] > 0.9 and 1 - groups[-1] > 3 * (1 - groups[0])
