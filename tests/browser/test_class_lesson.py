@@ -145,13 +145,16 @@ def test_the_whole_lesson_over_plain_http_under_a_sub_path(open_page, server, cl
 def test_a_drawing_outlasts_a_hung_server_a_lost_reply_and_a_reload(open_page, client):
     teacher = Teacher.start(client)
     page = join(open_page("class", PHONE), teacher.code)
-    page.route("**/drawings", lambda route: None)
+    hung = []
+    page.route("**/drawings", lambda route: hung.append(route))
     write(page, "01")
     draw(page, DIGITS["2"], "class-pad")
     expect(page.locator("#offline")).to_contain_text("Nothing is lost")
     assert teacher.counts()["drawings"] == 0
 
     page.route("**/drawings", lambda route: route.fulfill(status=404, body="From a proxy"))
+    for route in hung:
+        route.abort()
     with page.expect_response("**/drawings"):
         page.reload()
     expect(page.locator("#digits .sending")).to_have_count(2)
