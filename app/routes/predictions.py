@@ -31,7 +31,7 @@ router = api_router()
 @router.post("/predict", response_model=Prediction, responses=responses(202))
 async def predict(question: PredictQuestion, request: Request) -> Json:
     """Runs a model on one picture's pixels, and gives the answer and every layer's activations.
-    Only `place` can make it answer 202."""
+    It answers 202 only if you send `place`."""
     variant = Variant(catalog(request)[question.model], question.changes, question.off)
     model = await variant.ready()
     maps = await analyses(request).maps(variant) if question.place else None

@@ -64,6 +64,12 @@ def test_the_summary_of_five_known_answers():
     assert done.least_certain_first.tolist() == [4, 2, 3, 1, 0]
 
 
+def test_progress_is_told_as_a_share():
+    told = []
+    evaluate(open_model("digits-linear"), DIGITS.take(np.arange(256)), told.append)
+    assert told == sorted(told) and 0 <= told[0] < told[-1] <= 1
+
+
 def test_reliability_sets_how_sure_beside_how_right():
     bands = [list(each.values()) for each in evaluate(MODEL, DATA).reliability()]
     wanted = [[0.25, 0.45, 1, 0.4, 0], [0.75, 0.85, 3, 0.8, 2 / 3], [0.95, 1, 1, 0.98, 1]]

@@ -52,6 +52,7 @@ def test_it_learns(recipe):
         {},
         {"hidden": (100,), "weight_decay": 0.2},  # more weights than one slice holds
         {"filters": (3, 4)},  # a batch that is shared out in three parts
+        {"batch_size": 20_000},  # more than is prepared at once
         {"teacher": "digits", "temperature": 4},
     ],
     ids=str,

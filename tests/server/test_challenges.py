@@ -140,6 +140,8 @@ UPRIGHT = slanted(0)  # from 0.1 to 0.9
         (bent(0.16), "not straight"),
         (bent(0.2), "not straight"),
         (bent(0.23), None),
+        (line((0.45, 0.5), (0.1, 0.5), (0.9, 0.5)), None),  # along one line, but doubling back
+        (line((0.1, 0.5), (0.9, 0.5), (0.55, 0.5)), None),
     ],
     ids=lambda value: "" if isinstance(value, list) else None,
 )

@@ -48,7 +48,7 @@ def test_an_abandoned_ticket_holds_nobody_up_but_a_touched_one_does(tmp_path):
     age(first, 60)
     first.touch()
     assert second.place(1) == 1
-    age(first, 11)
+    age(first, 10.1)
     assert second.place(1) is None
     assert set(tmp_path.iterdir()) == {second.path, tmp_path / "bus.ticket"}
 

@@ -4,12 +4,13 @@ import errno
 import os
 import shutil
 import time
+import weakref
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from app import analyses
+from app import analyses, catalog
 from app.shipped import open_model
 from app.training.queue import QueueFullError
 from app.training.store import ModelStore
@@ -111,6 +112,14 @@ def test_two_hundred_learners_each_get_their_evaluation(own_api, store, monkeypa
             if (response := own_api.get(f"/api/models/{name}/evaluation")).status_code != 202:
                 assert response.json()["count"] == waiting.pop(name)
     assert len(done) == 200
+
+
+def test_only_so_many_visitors_models_stay_in_memory(settings, store, monkeypatch):
+    monkeypatch.setattr(catalog, "OPEN_BYTES", 3 * catalog.size_in_memory(MODEL))
+    models = catalog.Catalog(settings, store)
+    entries = [models[store.put(MODEL)] for _ in range(10)]
+    opened = [weakref.ref(entry.model) for entry in entries]
+    assert [bool(each()) for each in opened] == [False] * 7 + [True] * 3
 
 
 def test_missing_and_damaged_data_sets_are_explained_without_paths(own_api, settings, store):
