@@ -62,7 +62,7 @@ function showWall({ drawings, scores }) {
 
 function show() {
   const { board, question, reader } = state.value;
-  find("#board").setAttribute("aria-busy", `${!board}`);
+  find("#board").setAttribute("aria-busy", `${!board && Boolean(membership("teaching"))}`);
   showDesk();
   if (!board) return find("#wall").replaceChildren();
   showInvitation(board);
@@ -118,6 +118,7 @@ export function offerBoard() {
       key = membership("teaching")?.key;
       for (const each of [inks, made]) each.clear();
       state.set({ board: null, view: "join", cell: null, isDeskOpen: false });
+      show();
     }
     // Until the board is shown, the address may hold an invitation.
     if (isInAddress || find("#board").hidden) return;
