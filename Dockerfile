@@ -1,7 +1,7 @@
 FROM python:3.13-slim AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/digitlens && /opt/digitlens/bin/pip install --no-cache-dir .
+RUN python -m venv /opt/digitlens && /opt/digitlens/bin/pip install --no-cache-dir ".[postgres]"
 
 FROM python:3.13-slim
 COPY --from=build /opt/digitlens /opt/digitlens

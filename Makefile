@@ -1,13 +1,26 @@
 PYTHON ?= python3
 BIN = .venv/bin
+TESTING = pytest hypothesis jsonschema onnxruntime
+LEANING = tests/engine/test_weights_file.py tests/server/test_api.py tests/own/test_operators.py \
+  tests/engine/test_pictures.py::test_examples tests/server/test_description.py
 
-.PHONY: run test lint generated
+.PHONY: run test test-oldest lint generated
 
 run: .venv/.run
 	$(BIN)/digitlens $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest $(ARGS)
+
+# The lowest versions that pyproject.toml allows, under the tests that lean most on libraries.
+test-oldest: .venv/.oldest
+	.venv/oldest/bin/python -m pytest --no-skips -p no:cacheprovider $(LEANING)
+
+.venv/.oldest: pyproject.toml | $(BIN)/python
+	$(PYTHON) -m venv .venv/oldest
+	sed -n '/^dependencies/,/^]/ s/^  "\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv/oldest.txt
+	.venv/oldest/bin/python -m pip install --quiet --no-compile -r .venv/oldest.txt -e . $(TESTING)
+	touch $@
 
 lint: .venv/.test node_modules
 	$(BIN)/ruff check .

@@ -41,8 +41,10 @@ from app.routes import (
 from app.settings import Settings
 from app.training.store import ModelStore
 
+# The busiest come first, as each request is matched against them in turn.
 ROUTES = (
     predictions,
+    learners,
     pictures,
     teaching,
     challenges,
@@ -50,7 +52,6 @@ ROUTES = (
     uploads,
     training,
     teachers,
-    learners,
     pages,
     course,
     utilities,

@@ -68,7 +68,10 @@ class Server:
         self.process = subprocess.Popen(
             self.command, stdout=self.log, stderr=self.log, **self.options
         )
-        eventually(lambda: self.process.poll() is not None or answers(f"{self.url}healthz"))
+        try:
+            eventually(lambda: self.process.poll() is not None or answers(f"{self.url}healthz"))
+        except AssertionError:
+            self.stop(kill=True)
         if self.process.poll() is not None:
             self.stop()
             raise AssertionError(self.output)

@@ -104,7 +104,7 @@ async def moderate(teacher: Teacher, wanted: api.Moderation, request: Request) -
     return Json({})
 
 
-@router.post("/classes/{code}/training", response_model=api.Trained)
+@router.post("/classes/{code}/training", response_model=api.Trained, responses=responses(507))
 async def train(teacher: Teacher, request: Request) -> Json:
     """Fine-tunes `digits` on the drawings of three learners in four, and tests it on the rest."""
     _, _, drawings = await ask(request, lambda r: r.overview(teacher, "label", "status", "pixels"))

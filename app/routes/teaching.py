@@ -39,7 +39,7 @@ router = api_router()
 @router.post("/learn", response_model=Losses)
 async def learn(question: LearnQuestion, request: Request) -> Json:
     """Takes steps of plain gradient descent on one picture, on a copy of the model. To use that
-    copy, add the same as a `teach` to the `changes` of later requests."""
+    copy, send the same lesson in the `changes` of later requests, with the type `teach`."""
     variant = Variant(catalog(request)[question.model], question.changes)
     model = await variant.ready()
     picture = picture_from(question.pixels, model.kind)

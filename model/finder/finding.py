@@ -1,7 +1,6 @@
 """Finds every digit in a picture: looks at each scale, traces what it sees, and keeps the best."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -11,16 +10,18 @@ from model.arrays import Floats, cuts
 from model.errors import TooLargeError
 from model.finder import networks
 from model.finder.detection import detections
+from model.finder.levels import is_narrow, pyramid
 from model.finder.networks import Finder
 from model.layers.activations import sigmoid
 from model.pictures.limits import MOST_DIGITS
 
-MOST_PIXELS = 400_000  # at the finest scale, where a digit is then a fortieth of a photo's width
-STEP = 2**0.5  # between scales, so that every digit is seen at two
 FAINTEST_DETECTION = 0.15
 MOST_TRACED = 4 * MOST_DIGITS
 POSSIBLE, LIKELY, CERTAIN = 0.3, 0.5, 0.75  # scores: to be mentioned, counted, and beyond doubt
+CONVINCING = 0.87  # with such a sighting, no other way of looking is tried
 SHARED_INK = 0.5  # two sightings that share this much of either's ink are of one digit
+SAME_PLACE = 0.45  # and so are two whose boxes overlap this much, as a thin 1 traced twice
+MOST_MARGINED = 2000  # pixels high
 HEAT_SIDE = 96
 
 
@@ -54,58 +55,65 @@ class Sighting:
 
 def find_digits(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
     """Whatever is possibly a digit, best first; and a heat map of the picture."""
+    if 2 * grey.shape[1] < grey.shape[0] < 30 * grey.shape[1] and len(grey) < MOST_MARGINED:
+        return _with_margins(finder, grey)
+    found = _search(finder, grey)
+    if _merit(found) < CONVINCING:  # it is the light that is the ink, perhaps
+        found = max(found, _search(finder, -grey), key=_merit)
+    if _merit(found) < LIKELY and (finest := next(pyramid(grey), None)):
+        # A fine pen can be lost beside a dark band, such as its shadow, that passes for broad ink.
+        again, heat = _search(finder, finest.evenly_lit)
+        wide = [replace(e, box=e.box / finest.scale) for e in again if not is_narrow(e.box)]
+        if _merit((wide, heat)) >= CONVINCING:
+            return wide, heat
+    return found
+
+
+def _merit(found: tuple[list[Sighting], Floats]) -> float:
+    """The best score. A mere line counts for less, since the gap between two strokes is one too."""
+    return max((e.score * (0.85 if is_narrow(e.box) else 1) for e in found[0]), default=0)
+
+
+def _with_margins(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
+    """A 1 that is cropped to its ink has no paper beside it to be told from."""
+    margin = len(grey) // 3
+    paper = np.percentile(grey, 90)
+    sightings, heat = find_digits(
+        finder, np.pad(grey, [(0, 0), (margin, margin)], constant_values=paper)
+    )
+    cut = heat.shape[1] * margin // (grey.shape[1] + 2 * margin)
+    shift = np.array([margin, 0, margin, 0])
+    return [replace(e, box=e.box - shift) for e in sightings], heat[:, cut : heat.shape[1] - cut]
+
+
+def _search(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
     heat_size = np.maximum(1, HEAT_SIDE * np.array(grey.shape[::-1]) // max(grey.shape))
     heat = np.zeros(heat_size[::-1], np.float32)
     seen = []
-    for scale, level in _pyramid(grey):
-        contrast = networks.normalised(level)
-        boxes, scores, cells = detections(finder.detector, contrast, FAINTEST_DETECTION)
-        seen += [
-            (score, scale, level, contrast, box) for box, score in zip(boxes, scores, strict=True)
-        ]
-        heat = np.maximum(heat, _stretched(cells, level.shape, heat.shape))
+    for level in pyramid(grey):
+        boxes, scores, cells = detections(finder.detector, level.contrast, FAINTEST_DETECTION)
+        seen += [(score, level, box) for box, score in zip(boxes, scores, strict=True)]
+        heat = np.maximum(heat, _stretched(cells, level.grey.shape, heat.shape))
     seen.sort(key=lambda each: -each[0])
     sightings = []
     for cut in cuts(min(len(seen), MOST_TRACED), 64):
-        crops = np.stack([networks.crop(contrast, box) for *_, contrast, box in seen[cut]], axis=-1)
-        output = finder.tracer.output(crops)
+        crops = [networks.crop(level.contrast, box) for _, level, box in seen[cut]]
+        output = finder.tracer.output(np.stack(crops, axis=-1))
         verdicts = output[networks.MIDDLE].mean(axis=(1, 2)).T
         traces = sigmoid(networks.as_picture(output[networks.INK])).transpose(2, 0, 1)
-        for (score, scale, level, _, box), verdict, trace in zip(
-            seen[cut], verdicts, traces, strict=True
-        ):
+        for (score, level, box), verdict, trace in zip(seen[cut], verdicts, traces, strict=True):
             # Both must agree, and the tracer, which has had the closer look, counts for more.
             both = float(score ** (1 / 3) * sigmoid(verdict[networks.IS_DIGIT]) ** (2 / 3))
-            if both >= POSSIBLE and trace.max() > 0.5:
-                turn, strength = float(verdict[networks.TURN]), _contrast(level, box)
-                sightings.append(Sighting(box / scale, both, trace.copy(), turn, strength))
+            if both >= POSSIBLE and trace.max() > 0.5 and (ink := level.ink_under(box, trace)):
+                turn = float(verdict[networks.TURN])
+                sightings.append(Sighting(box / level.scale, both, trace.copy(), turn, ink))
     return _one_of_each(sightings), heat
-
-
-def _pyramid(grey: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """The picture at every scale at which a digit could be of the right size; and that scale."""
-    size, level = np.array(grey.shape[::-1]), grey
-    scale = min((MOST_PIXELS / grey.size) ** 0.5, max(2, 1.5 * networks.LARGEST / size.max()))
-    while (wanted := np.round(size * scale).astype(int)).max() > networks.SMALLEST:
-        if wanted.min() < 2:
-            return
-        is_larger = wanted[0] > level.shape[1]
-        smooth = cv2.INTER_CUBIC if is_larger else cv2.INTER_AREA
-        resized = np.asarray(cv2.resize(level, wanted.tolist(), interpolation=smooth), np.float32)
-        yield np.tile(wanted / size, 2), resized
-        level, scale = level if is_larger else resized, scale / STEP
 
 
 def _stretched(cells: Floats, shape: tuple[int, ...], wanted: tuple[int, ...]) -> Floats:
     zoom = networks.CELL * np.array(wanted[::-1]) / shape[::-1]
     matrix = np.column_stack([np.diag(zoom), (zoom - 1) / 2])
     return np.asarray(cv2.warpAffine(cells, matrix, wanted[::-1]), np.float32)
-
-
-def _contrast(level: Floats, box: Floats) -> float:
-    left, top, right, bottom = np.maximum(0, box + np.array([-2, -2, 3, 3])).astype(int)
-    patch = level[top:bottom, left:right]
-    return float(np.ptp(patch)) if patch.size else 0
 
 
 def _one_of_each(sightings: list[Sighting]) -> list[Sighting]:
@@ -116,6 +124,8 @@ def _one_of_each(sightings: list[Sighting]) -> list[Sighting]:
     for each in sorted(sightings, key=lambda each: -each.score * len(each.points) ** 0.05):
         touching = (boxes[:, :2] < each.box[2:] + 2) & (boxes[:, 2:] > each.box[:2] - 2)
         near = [kept[number] for number in np.flatnonzero(touching.all(axis=1))]
+        if (networks.overlaps(each.box[None], boxes) > SAME_PLACE).any():
+            continue
         if near and (
             np.any([other.covers(each.points) for other in near], axis=0).mean() > SHARED_INK
             or max(each.covers(other.points).mean() for other in near) > SHARED_INK

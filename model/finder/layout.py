@@ -5,6 +5,7 @@ import numpy as np
 from model.arrays import Floats
 from model.finder.finding import LIKELY, Sighting
 
+EXEMPLARY = 0.9  # the score of a digit that others may be measured by
 FAINT = 0.3  # of the writing's contrast: less is what shows through from the other side
 TINY = 0.35  # of the writing's size
 HUGE, STRAIGHT = 1.9, 0.16  # a line this many times its size, and this thin, is a pen or an edge
@@ -17,7 +18,7 @@ def counted(sightings: list[Sighting]) -> list[Sighting]:
     """Those that are likely digits, and of a piece with the rest of the writing."""
     likely = [each for each in sightings if each.score >= LIKELY]
     # A straight mark is the easiest to come by without a pen, so the others set the standard.
-    usual = [each for each in likely if not _is_straight(each)] or likely
+    usual = [e for e in likely if e.score >= EXEMPLARY and not _is_straight(e)] or likely
     if not usual:
         return []
     weights = np.array([each.size * each.contrast * each.score**4 + 1e-9 for each in usual])

@@ -80,12 +80,16 @@ def crop_placement(box: Floats) -> tuple[float, Floats]:
     return scale, CROP / 2 - scale * (box[:2] + box[2:]) / 2
 
 
-def crop(contrast: Floats, box: Floats) -> Floats:
-    """The tracer's input: the picture round a box, and the box itself."""
+def cut_out(picture: Floats, box: Floats, border: int = cv2.BORDER_CONSTANT) -> Floats:
     scale, shift = crop_placement(box)
     # OpenCV counts from the middle of a pixel, and we count from its corner.
     matrix = np.column_stack([scale * np.eye(2), shift + (scale - 1) / 2])
-    picture = cv2.warpAffine(contrast, matrix, (CROP, CROP))
+    return np.asarray(cv2.warpAffine(picture, matrix, (CROP, CROP), borderMode=border), np.float32)
+
+
+def crop(contrast: Floats, box: Floats) -> Floats:
+    """The tracer's input: the picture round a box, and the box itself."""
+    picture, scale = cut_out(contrast, box), crop_placement(box)[0]
     half = scale * (box[2:] - box[:2]) / 2
     across, down = np.clip(half[:, None] + 1.5 - np.abs(np.arange(CROP) + 0.5 - CROP / 2), 0, 1)
     return np.array([picture / (1.5 * picture.std() + 0.1), np.outer(down, across)], np.float32)

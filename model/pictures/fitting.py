@@ -9,10 +9,10 @@ from model.strokes import BOX, CENTRE, SIDE
 FINE = 4  # the work is done this many times larger, so that edges come out smooth
 
 
-def fitted(ink: Floats, turn: float = 0) -> Bytes:
+def fitted(ink: Floats, turn: float = 0, width: float = 1) -> Bytes:
     """28×28 pixels from ink of 0 to 1, which has about MNIST's pen and is turned back by `turn`."""
     middle = (ink.shape[1] / 2, ink.shape[0] / 2)
-    upright = cv2.getRotationMatrix2D(middle, float(np.degrees(turn)), 1)
+    upright = cv2.getRotationMatrix2D(middle, float(np.degrees(turn)), 1) * [[width], [1]]
     points = np.argwhere(ink >= ink.max() / 2)[:, ::-1] @ upright[:, :2].T
     matrix = upright * FINE * BOX / (np.ptp(points, axis=0).max() + 1)
     moments = cv2.moments(ink)

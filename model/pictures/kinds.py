@@ -45,5 +45,5 @@ def _is_lines_on_paper(image: Image.Image) -> bool:
     smooth = steps < max(SMOOTH, steps.max() / 25)
     solid = (grey < border(grey).min() - 2 * APART) | (grey > border(grey).max() + 2 * APART)
     thing = _broad(solid, SIDE // 4)
-    is_sheet = thing.mean() > 0.15 and smooth[thing].mean() > MOSTLY  # lying on a table
+    is_sheet = thing.mean() > 0.08 and smooth[thing].mean() > MOSTLY  # lying on a table
     return bool(smooth.mean() > MOSTLY and (not thing.any() or is_sheet))

@@ -19,6 +19,7 @@ from model.pictures.symbols import find_symbol
 from model.strokes import BOX, CENTRE
 
 SURE = 0.7  # a digit that the model is less sure of is doubtful
+WIDTH = 0.83  # print and careful writing are rounder than the quick hands of MNIST
 NEAREST = Image.Resampling.NEAREST
 
 
@@ -88,7 +89,7 @@ def _digits(image: Image.Image, finder: Finder) -> Found:
     parts = []
     for number, row in enumerate(layout.in_rows(digits)):
         turn = layout.turn_of(row)
-        parts += [Part(fitted(each.trace, turn), box(each), number, each.score) for each in row]
+        parts += [Part(fitted(e.trace, turn, WIDTH), box(e), number, e.score) for e in row]
     left_out = [box(each) for each in sightings if not any(each is other for other in digits)]
     return Found(parts, left_out, heat)
 

@@ -27,8 +27,8 @@ def find_symbol(grey: Floats) -> tuple[Floats, Floats] | None:
     contrast = cv2.morphologyEx(padded, cv2.MORPH_BLACKHAT, np.ones((pen, pen)))[pen:-pen, pen:-pen]
     contrast = contrast - np.median(contrast)
     floor = max(FAINTEST_INK, ABOVE_GRAIN * float(np.median(np.abs(contrast))))
-    contrast = _without_rules(contrast, floor)
-    ink = _main_marks(contrast > max(floor, 0.4 * contrast.max()))
+    rest = _without_rules(contrast, floor)
+    ink = _main_marks(rest > max(floor, 0.4 * rest.max()), ruled=rest is not contrast)
     if ink is None:
         return None
     rows, columns = bounds(ink)
@@ -57,13 +57,13 @@ def _without_rules(contrast: Floats, floor: float) -> Floats:
     return np.minimum(contrast, cv2.morphologyEx(rest, cv2.MORPH_CLOSE, np.ones((7, 7))))
 
 
-def _main_marks(ink: Mask) -> Mask | None:
-    """All but specks, and what comes in from the picture's edge if there is anything else."""
+def _main_marks(ink: Mask, ruled: bool) -> Mask | None:
+    """All but specks, and what comes in from the edge, unless the picture is cropped to that."""
     joined = cv2.dilate(ink.astype(np.uint8), np.ones((3, 3)))
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(joined)
     starts, sizes = stats[1:, :2], stats[1:, 2:4].max(axis=1, initial=0)
     inside = ((starts > 0) & (starts + stats[1:, 2:4] < ink.shape[::-1])).all(axis=1)
-    if (sizes[inside] > SPECK * sizes.max(initial=0)).any():
+    if ruled or (sizes[inside] > SPECK * sizes.max(initial=0)).any():
         sizes = sizes * inside
     if sizes.max(initial=0) < SMALLEST * SIDE:
         return None

@@ -57,15 +57,13 @@ RECIPES = {
     "digits": Recipe(
         "mnist",
         hidden=(64, 32),
-        epochs=900,
+        epochs=700,
         batch_size=256,
         rate=0.006,
         weight_decay=0.04,
         distortion=0.9,
         pen_repeats=5,
         pen_restyle=0.22,
-        scripted=6000,
-        cut_outs=12_000,
     ),
     "digits-linear": Recipe(
         "mnist", epochs=40, batch_size=256, weight_decay=0.06, distortion=0.12, held_out=0.01

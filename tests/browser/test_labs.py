@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.shipped import SHIPPED, open_model
+from app.training.store import ModelStore
 from model.onnx.exporting import to_onnx
 from tests.browser.driving import PHONE, answer, at_rest, draw, until
 from tests.drawings import DIGITS
@@ -38,7 +39,7 @@ def test_teaching_a_lie_step_by_step_has_a_price_and_changes_nobody_elses(open_p
     assert numbers(page, "#losses")[-1] < loss
     chip(page, "#steps", "100 steps").click()
     answer(page).to_have_text("8")
-    expect(at_rest(page).locator("#price")).to_contain_text("Those of")
+    expect(at_rest(page).locator("#price")).to_contain_text("Worst hit")
     before, after, *_ = numbers(page, "#price")
     assert after < before - 1
     answer(open_page(f"#{re.search('drawing=[^&]*', page.url)[0]}")).to_have_text("3")
@@ -121,3 +122,13 @@ def test_an_onnx_file_opens_beside_ours_and_a_pickle_gets_advice(page):
     page.set_input_files("#model-file", {"name": "<b>.onnx", "mimeType": "", "buffer": exported})
     expect(page.locator("#model option:checked")).to_have_text("<b>")
     expect(page.locator(".opinion .label")).to_have_text(["3"] * 4)
+
+
+def test_a_model_that_goes_while_in_use_gives_way_to_ours(page, empty_data_folder):
+    exported = to_onnx(open_model("digits-linear"))
+    page.set_input_files("#model-file", {"name": "m.onnx", "mimeType": "", "buffer": exported})
+    expect(page.locator("#model option:checked")).to_have_text("m")
+    ModelStore(empty_data_folder / "runs").remove(at_rest(page).input_value("#model"))
+    draw(page, DIGITS["3"])
+    expect(page.locator("#model")).to_have_value("digits")
+    answer(page).to_have_text("3")

@@ -41,6 +41,7 @@ VIEWS = [
     "learn/worksheet",
     "learn/glossary",
     "class",
+    "docs",
     "no-such-page",
 ]
 

@@ -210,3 +210,8 @@ def test_a_browser_that_is_too_old_is_told_so(page):
     page.add_init_script("delete window.structuredClone")
     page.reload()
     expect(page.locator("#too-old")).to_be_visible()
+
+
+def test_a_lone_tap_is_called_a_dot(page):
+    draw(page, [[(0.1, 0.1)]])
+    expect(page.locator("#runners-up")).to_have_text("That is only a dot.")

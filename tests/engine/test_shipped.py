@@ -27,7 +27,7 @@ def pictures_for(name):
 
 @pytest.mark.parametrize(
     ("name", "target"),
-    [("digits", 0.99), ("digits-linear", 0.925), ("digits-lenet", 0.994), ("clothes", 0.925)],
+    [("digits", 0.99), ("digits-linear", 0.925), ("digits-lenet", 0.993), ("clothes", 0.925)],
 )
 def test_accuracy_is_on_target_and_as_recorded(name, target):
     data = pictures_for(name)

@@ -3,6 +3,7 @@
 /** @import { Stroke } from "./types.js" */
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Box */
 
+const DOT = 0.01; // of the pad
 // Each is a share of the drawing's height, but for the slants.
 const SPECK = 0.1;
 const FAR = 0.3;
@@ -26,6 +27,9 @@ export function boxOf(strokes, slant = 0) {
 
 /** @param {Box} box */
 const sizeOf = ([left, top, right, bottom]) => Math.max(right - left, bottom - top);
+
+/** @param {Stroke[]} strokes */
+export const isDot = (strokes) => sizeOf(boxOf(strokes)) < DOT;
 
 /** @param {Box} a @param {Box} b */
 const distance = (a, b) => Math.max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3]);

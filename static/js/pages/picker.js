@@ -45,11 +45,21 @@ export function dropOwnModels(isGone) {
   const titles = gone.map(({ title }) => `“${title}”`).join(", ");
   const expired = gone.length > 1 ? "have expired" : "has expired";
   toast(
-    `${titles} ${expired}: the server keeps a model for ${LIMITS.hours} hours at most.`,
+    `${titles} ${expired}. A model lasts ${LIMITS.hours} hours at most, and a class’s ends with the class.`,
     "problem",
   );
   return true;
 }
+
+/** @param {Error} error @param {string} model @returns {boolean} Whether the model is gone. */
+export function explainRefusal(error, model) {
+  const isGone = error instanceof Refusal && error.status === 404;
+  if (!(isGone && dropOwnModels(({ name }) => name === model))) toast(error.message, "problem");
+  return isGone;
+}
+
+/** @param {Model} about */
+const isOfTheClass = ({ name }) => inBrowser.recall("joined")?.model === name;
 
 function list() {
   const picker = document.querySelector("#model");
@@ -77,13 +87,13 @@ export function offerModels(store, onPick, onArrival = (about) => store.set({ ab
     question: () => /** @type {string} */ (store.value.model),
     ask: (model, options) => describe({ model }, options),
     show(about) {
-      if (about.expires) keepOwnModel(about.name, "A shared model");
+      if (about.expires)
+        keepOwnModel(about.name, isOfTheClass(about) ? "Our hands" : "Shared model");
       if (picker) [picker.value, picker.disabled] = [about.name, false];
       onArrival(about);
     },
     refused(error, model) {
-      const isGone = error instanceof Refusal && error.status === 404;
-      if (!(isGone && dropOwnModels(({ name }) => name === model))) toast(error.message, "problem");
+      explainRefusal(error, model);
       if (model !== DEFAULT_MODEL) onPick(DEFAULT_MODEL);
     },
   });

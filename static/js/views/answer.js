@@ -19,7 +19,7 @@ export function showAnswer(model, reading, { truth, number, remark = "" }) {
   const likeliest = reading && label !== null ? ranking(reading.probabilities).slice(0, 3) : [];
   const chance = (/** @type {number} */ index) => percent(reading?.probabilities[index] ?? 0);
   const sure =
-    label === null ? "" : `${chance(likeliest[0])} sure${number ? ` of the ${label}` : ""}`;
+    label === null ? "" : `${chance(likeliest[0])} sure${number ? ` of this ${label}` : ""}`;
   const mark = truth === label ? "✓" : "✗";
   const verdict = label === null || truth === undefined ? "" : `${mark} True label: ${truth}`;
   const others = model.reads_digits ? [] : likeliest.slice(1);

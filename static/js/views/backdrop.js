@@ -33,6 +33,7 @@ export class Backdrop {
   /** @param {(part: number) => void} onChoose */
   constructor(onChoose) {
     this.onChoose = onChoose;
+    this.#frame.append(this.#leftOut);
     this.#root.append(this.#frame);
     // Boxes can be tiny, so a tap anywhere on a picture finds the nearest.
     this.#root.addEventListener("click", ({ clientX, clientY, target }) => {

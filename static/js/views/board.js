@@ -82,7 +82,11 @@ function showTrained(trained) {
   const { learners, held_out_learners: others, held_out: ours, mnist } = trained;
   setText("#taught-basis", `Taught by ${several(learners, "learner")}`);
   const lines = [
-    [`${several(ours.count, "drawing")} by ${several(others, "other")}`, ours.before, ours.after],
+    [
+      `Tested on ${several(ours.count, "drawing")} by ${several(others, "other")}`,
+      ours.before,
+      ours.after,
+    ],
     [`${count(mnist.count)} from MNIST`, mnist.before, mnist.after],
   ].flat();
   for (const [i, cell] of [...find("#taught tbody").querySelectorAll("th, td")].entries()) {

@@ -58,6 +58,6 @@ function summary(opinions) {
   if (opinions.length === 1)
     return "No other model here reads this kind of picture. Open your own under “More”.";
   return answers.size === 1
-    ? "They agree. Try slanting your digit, or writing it oddly, and see which goes wrong first."
+    ? "They agree. Draw a slanted or an odd one, and see which goes wrong first."
     : "They disagree. The pixels are the same: only the weights and the wiring differ.";
 }

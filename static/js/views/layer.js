@@ -137,8 +137,8 @@ export class LayerView {
     const unit = this.#grid.nearest(x, y);
     const [left, top, side] = this.#unitBox(unit);
     const columns = this.shape[2] ?? 1;
-    if (x < left && this.aspect > 1) {
-      // A tap on a filter finds the cell where it fires most.
+    if (x < left || unit !== Math.floor((this.#look.chosen ?? -1) / this.cells)) {
+      // Cells are too small to aim at, so the first tap finds the one that fires most.
       const map = this.#look.values?.slice(unit * this.cells, (unit + 1) * this.cells);
       return unit * this.cells + (map ? ranking(map)[0] : 0);
     }

@@ -75,11 +75,11 @@ export class LessonView {
     const { shape, before, change, after, weight } = nudge;
     const [most, largest] = [peak(before), Math.max(...change.map(Math.abs))];
     this.grids[0].paintSigned(before, shape, most);
-    this.grids[1].paintSigned(change, shape, largest || 1);
+    this.grids[1].paintSigned(change, shape, Math.max(largest, 1e-7));
     this.grids[2].paintSigned(after, shape, most);
     for (const grid of this.grids) grid.mark(weight?.input ?? null);
     setText("#nudge-name", neuronName(model, nudge).replace(/, row.*/, ""));
-    setText("#change-size", largest ? `up to ${inFull(largest)}` : "none: no blame");
+    setText("#change-size", largest > 1e-7 ? `up to ${inFull(largest)}` : "none to speak of");
     reveal("#weight-step", Boolean(weight));
     reveal("#rate-step", !weight);
     if (weight) this.#showWeight(weight, loss, rate);

@@ -57,7 +57,7 @@ export class Monitor {
     setText("#held-out-loss-now", frame ? decimal(frame.held_out_loss) : "");
     setLines(
       "#groups",
-      frame?.groups.map((each, i) => [run?.start.groups[i] ?? "", share(each)]) ?? [],
+      frame?.groups.map((each, i) => [run?.start.groups[i] ?? "", `${share(each)} right`]) ?? [],
     );
     const keys = others.map(({ run: { frames }, kind, title }) =>
       make(
@@ -77,6 +77,7 @@ export class Monitor {
     if (run && frame) return showPictures(run, frame);
     find("#weights").replaceChildren(...Array.from({ length: USUAL_NEURONS }, () => make("i")));
     for (const id of ["#watched", "#batch", "#dead"]) find(id).replaceChildren();
+    setText("#batch-size", "pictures");
   }
 
   /** @param {Run | null} run @param {Other[]} others @param {Frame | undefined} frame */

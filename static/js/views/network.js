@@ -171,5 +171,5 @@ function caption({ model, layer, isOutput, isStack, hasWeights }, isBrief) {
   if (isOutput) return "Red: ink here counts for it. Blue: against.";
   if (isBrief) return what;
   if (isStack) return hasWeights ? `${what}, and their maps` : what;
-  return `${what}, each fed by all ${inputs}${hasWeights ? " pixels" : ""}`;
+  return `${what}, each fed by all\u00a0${inputs}${hasWeights ? " pixels" : ""}`;
 }

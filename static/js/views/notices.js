@@ -2,7 +2,7 @@
 
 import { button, find, make } from "./dom.js";
 
-const SECONDS = { note: 4.5, win: 4.5, lasting: 10, problem: 15, undo: 12, done: 12 };
+const SECONDS = { note: 4.5, win: 4.5, lasting: 10, problem: 60, undo: 12, done: 12 };
 let timer = 0;
 
 /** @param {string} text */
@@ -11,7 +11,10 @@ export function announce(text) {
 }
 
 // Whoever moves on has read it.
-addEventListener("pointerdown", () => document.querySelector("#toast .problem")?.remove());
+addEventListener("pointerdown", ({ target }) => {
+  const problem = document.querySelector("#toast .problem");
+  if (target !== problem) problem?.remove();
+});
 
 /** @param {string} text @param {keyof typeof SECONDS} mood @param {(Node | string)[]} more */
 export function toast(text, mood = "note", ...more) {

@@ -8,7 +8,7 @@ import { sketch } from "../../views/paint.js";
 import { askClass, membership, setMembership } from "./membership.js";
 import { act, inks, state } from "./state.js";
 
-const MARKS = { waiting: "new", shown: "✓", hidden: "hidden" };
+const MARKS = { waiting: "new", shown: "on", hidden: "hidden" };
 
 const drawings = () => state.value.board?.drawings ?? [];
 /** @param {number} [learner] Everyone's, if left out. */
@@ -30,7 +30,7 @@ function tileFor({ id, label, status }) {
     button({ class: "tile" }, toggle, sketch(inks.get(id) ?? []), make("b")),
   );
   tile.dataset.status = status;
-  setText(tile.children[1], `${label} ${MARKS[status]}`);
+  setText(tile.children[1], `“${label}” ${MARKS[status]}`);
   return tile;
 }
 
@@ -93,7 +93,8 @@ export function offerDesk() {
   onClick("#end-class", async () => {
     if (!confirm("End the class? Its drawings, answers and model will be deleted for good."))
       return;
-    if (await askClass("teaching", "", undefined, { method: "DELETE" }))
-      setMembership("teaching", null);
+    if (!(await askClass("teaching", "", undefined, { method: "DELETE" }))) return;
+    setMembership("teaching", null);
+    toast("The class has ended, and its drawings are deleted.");
   });
 }

@@ -52,6 +52,7 @@ async function join() {
     inTab.remember(`key.${code}`, null);
   }
   invitedTo &&= code;
+  find("#toast").replaceChildren(); // of a wrong code before
   show();
 }
 

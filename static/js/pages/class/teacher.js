@@ -11,6 +11,7 @@ import { markCell } from "../../views/confusion.js";
 import { find, onClick, reveal, setText } from "../../views/dom.js";
 import { onThemeChange } from "../../views/paint.js";
 import { Tabs } from "../../views/tabs.js";
+import { keepOwnModel } from "../picker.js";
 import { keepInAddress, withOwnInk } from "../place.js";
 import { joinUrl, qrCode } from "../shell.js";
 import { call } from "./bar.js";
@@ -70,6 +71,7 @@ function show() {
   showScores(board, reader, (cell) =>
     state.set({ cell: `${cell}` === `${state.value.cell}` ? null : cell }),
   );
+  if (board.trained) keepOwnModel(board.trained.model, "Our hands");
   find("#use-taught", HTMLAnchorElement).href = withOwnInk(`?model=${board.trained?.model}`).href;
   showWall(board);
 }

@@ -62,7 +62,10 @@ export class Exhibit {
     offerUploads(this);
     this.#panels = { neuron: neuronPanel(this), why: whyPanel(this), compare: comparePanel() };
     this.#offerTabs();
-    if (this.#isSheet()) this.#bringIntoView();
+    if (this.#isSheet()) {
+      history.scrollRestoration = "manual";
+      this.#bringIntoView();
+    }
     this.refresh = keepLive(this);
     offerModels(
       state,

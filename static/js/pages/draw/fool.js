@@ -117,9 +117,10 @@ export default function foolPanel(exhibit) {
         words = `No change was found that makes it 90% sure of ${name}. The best gives ${percent(trick.confidence)}.`;
       else if (trick)
         words = `To be ${percent(trick.confidence)} sure of ${name}, no pixel need change by more than ${trick.largest_change} of 255.`;
+      if (trick?.largest_change && !state.value.blend) words += " Drag the slider to add it.";
       setText("#fool-size", words);
       const verdicts = (reading?.compare ?? []).map(({ model, title, label, probabilities }) => [
-        ownTitle(model) ?? title,
+        `${ownTitle(model) ?? title}${model === question.model ? " (this one)" : ""}`,
         `${label}, ${percent(Math.max(...probabilities))}${`“${label}”` === name && trick?.largest_change ? ": fooled" : ""}`,
       ]);
       setLines("#fool-others", verdicts);

@@ -33,7 +33,11 @@ export function neuronPanel(exhibit) {
         ? { model, changes, neuron }
         : null;
     },
-    ask: (question, options) => topExamples(question, question.neuron, options),
+    ask: (question, options) =>
+      topExamples(question, question.neuron, {
+        ...options,
+        onProgress: () => showPictures("Looking through the test pictures…"),
+      }),
     show: (pictures) => showPictures(pictures.length ? pictures : "No test picture wakes it."),
     clear: () => showPictures([]),
     refused: (error) => showPictures(error.message),

@@ -7,9 +7,10 @@ import { describe, predict } from "../../api.js";
 import { several } from "../../lib/format.js";
 import { showAnswer } from "../../views/answer.js";
 import { setText } from "../../views/dom.js";
-import { announce, toast } from "../../views/notices.js";
+import { announce } from "../../views/notices.js";
 import { onThemeChange } from "../../views/paint.js";
 import { follow, PENDING } from "../follow.js";
+import { DEFAULT_MODEL, explainRefusal } from "../picker.js";
 import { modelOf, showsInk, takesDrawings } from "./state.js";
 import { digitsOf, subjectOf } from "./subject.js";
 
@@ -54,9 +55,9 @@ export function keepLive(exhibit) {
       if (isFinal) spoken = `${turn} ${liftedAt} ${sentence}`;
     },
     clear,
-    refused(error) {
+    refused(error, { question: { model } }) {
       clear();
-      toast(error.message, "problem");
+      if (explainRefusal(error, model) && model !== DEFAULT_MODEL) exhibit.pick(DEFAULT_MODEL);
     },
   });
 
@@ -134,6 +135,7 @@ function showResult({ state, work }, { model }, { subject, reading }) {
   );
   const doubtful = parts.filter((part) => part.isDoubtful).length;
   const remarks = [
+    subject.isDot && "That is only a dot.",
     doubtful && `${several(doubtful, "digit")} doubtful`,
     subject.leftOut.length &&
       `${several(subject.leftOut.length, subject.placement ? "speck" : "mark")} left out`,

@@ -5,6 +5,7 @@
 /** @import { Exhibit } from "./exhibit.js" */
 import { judge } from "../../api.js";
 import { encode } from "../../lib/drawing-code.js";
+import { isDot } from "../../lib/number.js";
 import { rasterize } from "../../lib/raster.js";
 import { inBrowser, inTab } from "../../storage.js";
 import { celebrate, showHints, showProgress } from "../../views/challenges.js";
@@ -53,6 +54,7 @@ export function offerChallenges(exhibit) {
     const { digits, specks } = digitsOf(state.value, work.pad.strokes);
     if (digits.length !== 1 || specks.includes(work.pad.strokes.at(-1) ?? [])) return showHints({});
     const [strokes] = digits;
+    if (isDot(strokes)) return showHints({});
     const [pixels, previous] = [strokes, strokes.slice(0, -1)].map((each) =>
       Array.from(rasterize(each)),
     );

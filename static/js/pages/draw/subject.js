@@ -5,7 +5,7 @@
 /** @import { Value } from "./state.js" */
 import { pack, size, unpack } from "../../lib/arrays.js";
 import { LIMITS } from "../../lib/limits.js";
-import { boxOf, splitNumber } from "../../lib/number.js";
+import { boxOf, isDot, splitNumber } from "../../lib/number.js";
 import { AS_DRAWN, fit, rasterize } from "../../lib/raster.js";
 import { modelOf, takesDrawings } from "./state.js";
 
@@ -15,6 +15,7 @@ const PEN_ROOM = 0.035; // round a box, as a share of the pad
  * @typedef {object} Subject
  * @property {number[]} pixels
  * @property {boolean} isBlank
+ * @property {boolean} [isDot]
  * @property {string} [truth]
  * @property {Placement} [placement] From the pad to those pixels.
  * @property {number} part Which of several digits this is.
@@ -78,6 +79,7 @@ export function subjectOf(value, strokes) {
   return {
     pixels: Array.from(rasterize(digits[part], placement)),
     isBlank: false,
+    isDot: isDot(digits[part]),
     placement,
     part,
     parts: number.map((each) => ({ box: boxRound(each), row: 0 })),

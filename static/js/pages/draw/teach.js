@@ -140,7 +140,7 @@ export default function teachPanel(exhibit) {
           : "Now tap what it really is. You may lie.";
       setText("#teach-prompt", step ? "" : waitsFor);
       const sure = percent(Math.max(...(reading?.probabilities ?? [0])));
-      const isTaught = step && question.changes?.length;
+      const isTaught = step && question.changes?.some(({ type }) => type === "teach");
       setText("#now-says", isTaught ? `It now says “${reading?.label}”, ${sure} sure.` : "");
       for (const number of [1, 2, 3, 4])
         reveal(`#beat-${number}`, Boolean(step) && number === beat);
@@ -168,7 +168,7 @@ function showPrice({ state }) {
     const worst = falls.indexOf(Math.max(...falls));
     const lines = [["Test pictures right", change([price.before, price.after])]];
     if (falls[worst] > 0.005)
-      lines.push([`Those of “${about.labels[worst]}”`, change(price.by_class[worst])]);
+      lines.push([`Worst hit: the “${about.labels[worst]}”s`, change(price.by_class[worst])]);
     setLines("#price", lines);
   });
 }

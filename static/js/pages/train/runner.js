@@ -99,5 +99,5 @@ async function attempt(plan, signal, onNews) {
 /** @param {Run} run */
 export function summary({ start, frames }) {
   const score = `${share(frames[frames.length - 1].held_out)} right on ${count(start.counts.held_out)} held-out pictures`;
-  return `Done: ${score}.${start.shared ? " This run was already made, from the same settings." : ""}`;
+  return `Done: ${score} in the end.${start.shared ? " This run was already made, from the same settings." : ""}`;
 }
