@@ -59,7 +59,10 @@ def find_digits(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
         return _with_margins(finder, grey)
     found = _search(finder, grey)
     if _merit(found) < CONVINCING:  # it is the light that is the ink, perhaps
-        found = max(found, _search(finder, -grey), key=_merit)
+        inverted = _search(finder, -grey)
+        is_sure = any(each.score >= CONVINCING for each in inverted[0])
+        if is_sure and _merit(inverted) > _merit(found):
+            return inverted
     if _merit(found) < LIKELY and (finest := next(pyramid(grey), None)):
         # A fine pen can be lost beside a dark band, such as its shadow, that passes for broad ink.
         again, heat = _search(finder, finest.evenly_lit)

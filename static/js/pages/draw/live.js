@@ -55,7 +55,8 @@ export function keepLive(exhibit) {
       if (isFinal) spoken = `${turn} ${liftedAt} ${sentence}`;
     },
     clear,
-    refused(error, { question: { model } }) {
+    refused(error) {
+      const { model } = state.value;
       clear();
       if (explainRefusal(error, model) && model !== DEFAULT_MODEL) exhibit.pick(DEFAULT_MODEL);
     },
