@@ -4,7 +4,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driving import launch_chromium, visit
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")  # Playwright's event loop would be in the way of other tests
 def browser():
     with sync_playwright() as playwright:
         chromium = launch_chromium(playwright)

@@ -24,7 +24,10 @@ def launch_chromium(playwright):
     rules = (
         f"--host-resolver-rules=MAP {CLASSROOM_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     )
-    return playwright.chromium.launch(executable_path=path, args=[rules, "--no-proxy-server"])
+    # With no graphics card, Chromium would emulate one, at several times the cost.
+    return playwright.chromium.launch(
+        executable_path=path, args=[rules, "--no-proxy-server", "--disable-gpu"]
+    )
 
 
 def visit(page, url):

@@ -102,7 +102,7 @@ def test_the_whole_lesson_over_plain_http_under_a_sub_path(open_page, server, cl
         expect(board.locator(".tile")).to_have_count(0)
         board.click("#hands-tab")
 
-        phone.get_by_role("button", name="“9” new").dblclick()
+        phone.get_by_role("button", name="9: new").dblclick()
         expect(board.locator("#drawn")).to_have_text("Our 11 drawings")
         phone.get_by_role("button", name="Let these on").first.click()
         expect(board.locator("#wall a")).to_have_count(9)

@@ -119,7 +119,7 @@ def test_a_challenge_leads_back_to_its_chapter(open_page):
     page = open_page("learn/5")
     page.click("#explanation summary")
     page.click(".offer")
-    expect(page.locator("h1")).to_contain_text("Step to a test digit")
+    expect(page.locator(".tagline")).to_contain_text("Step to a test digit")
     expect(page.locator("#truth")).to_contain_text("True label")
     page.get_by_role("link", name="Back to chapter 5").click()
     expect(page.locator("h1")).to_have_text(CHAPTERS[4].title)

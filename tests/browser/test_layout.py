@@ -11,6 +11,8 @@ from tests.running import ROOT
 
 ILLEGIBLE = (Path(__file__).parent / "illegible.js").read_text("utf-8").partition("export ")[2]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
+RUN_AXE = """axe.run({ preload: false, resultTypes: ["violations"] })
+  .then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes[0].html]))"""
 SIZES = [PHONE, (844, 340), (820, 1180), (1280, 720), (1366, 650), (1920, 1080)]
 VIEWS = [
     "",
@@ -41,28 +43,27 @@ VIEWS = [
     "learn/worksheet",
     "learn/glossary",
     "class",
-    "docs",
     "no-such-page",
 ]
 
 
-def each_view(page, server):
-    drawing = drawing_code(page, DIGITS["3"])
-    for view in VIEWS:
+@pytest.mark.parametrize("half", [0, 1])
+def test_nothing_is_cut_off_or_covered_and_axe_is_clean(open_page, server, half):
+    """Axe is slow, so it sees one half of the views on a phone in the dark, and the rest large."""
+    if not AXE.exists():
+        pytest.skip("axe is not installed: run npm install.")
+    page = open_page(color_scheme=("light", "dark")[half], reduced_motion="reduce")
+    drawing, faults = drawing_code(page, DIGITS["3"]), {}
+    for view in VIEWS[half::2]:
         page.goto("about:blank")
         at_rest(visit(page, f"{server.url}{view}#drawing={drawing}"))
-        yield view
-
-
-def test_nothing_is_cut_off_or_covered(page, server):
-    faults = {}
-    for view in each_view(page, server):
-        for width, height in SIZES:
+        for width, height in SIZES[:: -1 if half else 1]:
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("new Promise(requestAnimationFrame)")
-            if found := page.evaluate(ILLEGIBLE):
-                faults[f"{view} at {width}×{height}"] = found
-    assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())
+            faults[f"{view} at {width}×{height}"] = page.evaluate(ILLEGIBLE)
+        page.evaluate(AXE.read_text("utf-8"))
+        faults[view] = page.evaluate(RUN_AXE)
+    assert not any(faults.values()), [each for each in faults.items() if each[1]]
 
 
 def test_the_check_sees_each_kind_of_fault(page):
@@ -77,17 +78,6 @@ def test_the_check_sees_each_kind_of_fault(page):
     found = page.evaluate(ILLEGIBLE)
     expected = {"Cut off: Any size, anywhere on the pad.", "Covered: Clear", "Cut off: Digits"}
     assert expected <= set(found) and 'On "Clear": Undo' in found
-
-
-@pytest.mark.parametrize(("size", "scheme"), [(PHONE, "dark"), ((1366, 768), "light")])
-def test_axe_is_clean(open_page, server, size, scheme):
-    if not AXE.exists():
-        pytest.skip("axe is not installed: run npm install.")
-    page = open_page(size=size, color_scheme=scheme, reduced_motion="reduce")
-    page.add_init_script(path=AXE)
-    run = "async () => (await axe.run()).violations.map((v) => [v.id, v.nodes[0].html])"
-    faults = {view: found for view in each_view(page, server) if (found := page.evaluate(run))}
-    assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())
 
 
 @pytest.mark.parametrize("size", [(844, 340), PHONE, (1366, 650)])

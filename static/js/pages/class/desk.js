@@ -8,7 +8,7 @@ import { sketch } from "../../views/paint.js";
 import { askClass, membership, setMembership } from "./membership.js";
 import { act, inks, state } from "./state.js";
 
-const MARKS = { waiting: "new", shown: "on", hidden: "hidden" };
+const MARKS = { waiting: "new", shown: "on", hidden: "off" };
 
 const drawings = () => state.value.board?.drawings ?? [];
 /** @param {number} [learner] Everyone's, if left out. */
@@ -30,7 +30,7 @@ function tileFor({ id, label, status }) {
     button({ class: "tile" }, toggle, sketch(inks.get(id) ?? []), make("b")),
   );
   tile.dataset.status = status;
-  setText(tile.children[1], `“${label}” ${MARKS[status]}`);
+  setText(tile.children[1], `${label}: ${MARKS[status]}`);
   return tile;
 }
 
