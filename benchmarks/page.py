@@ -1,5 +1,8 @@
 """In Chromium: from a pointer event to the updated page, and how soon the pages are ready."""
 
+import os
+import tempfile
+
 from playwright.sync_api import sync_playwright
 
 from benchmarks.report import percentiles, row, seconds
@@ -10,7 +13,7 @@ from tests.running import Server
 # For each pointer move: the time until a reply that includes it has been drawn and laid out.
 STOPWATCH = """
 window.waits = [];
-let moves = [];
+window.moves = [];
 let place = "";
 addEventListener("pointerrawupdate", ({ x, y, buttons, timeStamp }) => {
   if (buttons && place !== `${x} ${y}`) moves.push(timeStamp);  // standing still asks for nothing
@@ -55,7 +58,7 @@ def pointer_to_page(page, url, slowdown):
     page.add_init_script(STOPWATCH)
     visit(page, url).wait_for_timeout(3000)
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-    for strokes in [*DIGITS.values()] * 2:
+    for strokes in DIGITS.values():
         draw(page, strokes)  # one move a frame, as a mouse gives them
         page.mouse.click(*on_screen(page, (0.5, 0.5), "clear"))
     return page.evaluate("waits")
@@ -72,7 +75,11 @@ def teaching_step(page, url):
 
 
 def main():
-    with Server() as server, sync_playwright() as playwright:
+    with (
+        tempfile.TemporaryDirectory() as runs,  # so that no run has been made before
+        Server(env=os.environ | {"DIGITLENS_RUNS": runs}) as server,
+        sync_playwright() as playwright,
+    ):
         browser = launch_chromium(playwright)
         with browser.new_page() as page:
             visit(page, server.url)

@@ -1,5 +1,6 @@
 """The `digitlens` command."""
 
+import gc
 import importlib
 import io
 import os
@@ -27,7 +28,10 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         name = COMMANDS[cmd_name]
+        gc.disable()  # all that an import makes is kept, so looking for garbage in it is wasted
         command: click.Command = getattr(importlib.import_module(f"app.cli.{name}"), name)
+        gc.freeze()
+        gc.enable()
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
