@@ -2,12 +2,23 @@
 // answers, and until then what is old looks old.
 
 /** @import { Options } from "../connection.js" */
-import { Abandoned } from "../connection.js";
+import { Abandoned, pause } from "../connection.js";
 import { toast } from "../views/notices.js";
 
 /** In place of a question: there will be one, once something else has arrived. */
 export const PENDING = Symbol();
 const MOMENT = 120; // milliseconds for which an answer may trail the pen and still look fresh
+
+/**
+ * For a costly question that is asked together with the answer, and must not hold that up.
+ * @template Question, Reply
+ * @param {(question: Question, options: Options) => Promise<Reply>} ask
+ * @returns {typeof ask}
+ */
+export const afterTheAnswer = (ask) => async (question, options) => {
+  await pause(MOMENT);
+  return ask(question, options);
+};
 
 /**
  * One request is in flight at a time, and then the newest question is sent.

@@ -7,7 +7,7 @@ import { count, neuronName, several, share } from "../../lib/format.js";
 import { LIMITS } from "../../lib/limits.js";
 import { button, find, onClick, reveal, setText } from "../../views/dom.js";
 import { offerUndo, toast } from "../../views/notices.js";
-import { follow, PENDING } from "../follow.js";
+import { afterTheAnswer, follow, PENDING } from "../follow.js";
 import { includes, isAltered, isUncentred, modelOf, showsInk } from "./state.js";
 
 /** @param {Change[]} changes */
@@ -147,7 +147,7 @@ export class Alterations {
         if (!off.length && !changes.length) return null;
         return modelOf(state.value) ? { model, off, changes } : PENDING;
       },
-      ask: accuracy,
+      ask: afterTheAnswer(accuracy),
       show: (price) => state.set({ price }),
       clear: () => state.set({ price: null }),
       refused: (error) => state.set({ price: error.message }),

@@ -9,7 +9,7 @@ import { showAnswer } from "../../views/answer.js";
 import { setText } from "../../views/dom.js";
 import { announce } from "../../views/notices.js";
 import { onThemeChange } from "../../views/paint.js";
-import { follow, PENDING } from "../follow.js";
+import { afterTheAnswer, follow, PENDING } from "../follow.js";
 import { DEFAULT_MODEL, explainRefusal } from "../picker.js";
 import { modelOf, showsInk, takesDrawings } from "./state.js";
 import { digitsOf, subjectOf } from "./subject.js";
@@ -164,7 +164,7 @@ function followWeights(exhibit) {
         ? { model, changes: changes.slice(0, matters.lastIndexOf(true) + 1) }
         : null;
     },
-    ask: describe,
+    ask: afterTheAnswer(describe),
     show: (about) => exhibit.network?.setWeights(about.first_layer),
     clear: () => exhibit.network?.setWeights(exhibit.network.model.first_layer),
     refused() {}, // the same changes are refused with the picture, which says why

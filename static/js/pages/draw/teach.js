@@ -10,7 +10,7 @@ import { LIMITS } from "../../lib/limits.js";
 import { axisUpTo, Chart } from "../../views/chart.js";
 import { chips, find, onClick, reveal, setLines, setText } from "../../views/dom.js";
 import { LessonView } from "../../views/lesson.js";
-import { follow } from "../follow.js";
+import { afterTheAnswer, follow } from "../follow.js";
 import { modelOf, unitOf } from "./state.js";
 import { subjectOf } from "./subject.js";
 
@@ -211,7 +211,7 @@ function followRates({ state }, lesson) {
         ? lesson()
         : null;
     },
-    ask: (question, options) => rates({ ...question, rates: TRIED_RATES }, options),
+    ask: afterTheAnswer((question, options) => rates({ ...question, rates: TRIED_RATES }, options)),
     show(losses) {
       known = losses;
       draw();
