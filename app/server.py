@@ -23,6 +23,7 @@ from app.analyses import Analyses
 from app.assets import STATIC
 from app.catalog import Catalog
 from app.classroom.office import Office
+from app.express import Express
 from app.http import Api, SecurityHeaders, explain_errors
 from app.routes import (
     challenges,
@@ -43,15 +44,15 @@ from app.training.store import ModelStore
 
 # The busiest come first, as each request is matched against them in turn.
 ROUTES = (
-    predictions,
     learners,
+    teachers,
+    predictions,
     pictures,
     teaching,
     challenges,
     models,
     uploads,
     training,
-    teachers,
     pages,
     course,
     utilities,
@@ -83,7 +84,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         tidying = asyncio.create_task(tidy_regularly())
-        pictures.warm_up()
+        asyncio.get_running_loop().call_later(1, pictures.warm_up)  # after the first answer
         _notice_signals(app.state.stopping)
         threading.Thread(target=_end_with_parent, daemon=True).start()
         yield
@@ -107,6 +108,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for routes in ROUTES:
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), 300, compresslevel=7))
+    app.add_middleware(Express)
     app.add_middleware(GZipMiddleware, minimum_size=2500, compresslevel=1)
     app.add_middleware(SecurityHeaders)
     app.add_exception_handler(404, pages.not_found)

@@ -10,7 +10,7 @@ from pathlib import Path
 import orjson
 
 from benchmarks.classroom import AS_THE_PAGE
-from benchmarks.load import crowd, learner
+from benchmarks.load import crowd, learner, run
 from benchmarks.report import megabytes, percentiles, row
 from tests.classroom.lessons import Teacher, connect, ten_digits
 from tests.running import Server
@@ -56,7 +56,7 @@ def members(port, plans, duration):
     async def together():
         return await asyncio.gather(*map(kind, zip(*plans, strict=True), PERIODS.values()))
 
-    return asyncio.run(together())
+    return run(together(), duration)
 
 
 def watch(teacher, duration, delay):

@@ -4,6 +4,9 @@ import asyncio
 import time
 
 import orjson
+import uvloop
+
+PATIENCE = 60  # seconds past its time, after which a load is given up
 
 
 def request(path, body):
@@ -25,7 +28,7 @@ async def learner(port, requests, duration, rate=None, delay=0.0):
         if due > now:
             await asyncio.sleep(due - now)
         writer.write(requests[len(times) % len(requests)])
-        head = (await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), 30)).lower()
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
         assert head.startswith(b"http/1.1 200"), head
         await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
         times.append(time.perf_counter() - due)
@@ -33,9 +36,13 @@ async def learner(port, requests, duration, rate=None, delay=0.0):
     return times
 
 
+def run(load, duration):
+    return uvloop.run(asyncio.wait_for(load, duration + PATIENCE))
+
+
 def crowd(port, requests, learners, duration, rate=None):
     async def together():
         delays = [each / learners / rate if rate else 0 for each in range(learners)]
         return await asyncio.gather(*(learner(port, requests, duration, rate, d) for d in delays))
 
-    return [each for times in asyncio.run(together()) for each in times]
+    return [each for times in run(together(), duration) for each in times]

@@ -1,4 +1,4 @@
-"""Why a network answered as it did. Everything here comes from the backward pass of training.
+"""Why a network answered as it did. The evidence comes from the backward pass of training.
 
 ReLU and max pooling only choose which values pass. Once a picture has made those choices, each
 logit is a plain weighted sum of the input and the biases, and its gradient holds the weights. A
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats, largest
+from model.arrays import Floats
 from model.classifier import Model, Reading
 from model.layers import Silence
 from model.layers.window import Window
@@ -52,10 +52,11 @@ class Arithmetic:
 def arithmetic(reading: Reading, neuron: Neuron, strongest: int = 6) -> Arithmetic:
     network, (number, index) = reading.network, neuron
     stage = network.stages[number]
-    inputs, weights = reading.activations(number - 1), incoming_weights(reading, neuron)
+    inputs = reading.activations(number - 1)
+    weights = _weights_over(inputs, reading, number, index)
     products = inputs * weights
-    main = [place for place in largest(np.abs(products), strongest) if products.flat[place]]
-    strongest_inputs = [(int(i), float(inputs.flat[i]), float(weights.flat[i])) for i in main]
+    main = _strongest(products, strongest)
+    strongest_inputs = [(i, float(inputs.flat[i]), float(weights.flat[i])) for i in main]
 
     place = unit, *cell = np.unravel_index(index, stage.shape)
     biases = network.parameters[stage.first].get("bias")
@@ -81,14 +82,32 @@ def arithmetic(reading: Reading, neuron: Neuron, strongest: int = 6) -> Arithmet
     )
 
 
-def incoming_weights(reading: Reading, neuron: Neuron) -> Floats:
-    """What the neuron multiplies each activation of the stage before by, in that stage's shape."""
-    number, index = neuron
-    stage = reading.network.stages[number]
+def _weights_over(inputs: Floats, reading: Reading, number: int, index: int) -> Floats:
+    """What a neuron of this stage multiplies each of the inputs by, in their shape."""
+    network, stage = reading.network, reading.network.stages[number]
+    window = network.layers[stage.first].window
+    if not window:
+        return network.weights_of(number, index).reshape(inputs.shape)
+    unit, row, column = map(int, np.unravel_index(index, stage.shape))
+    if network.parameters[stage.first]:  # its filter, where it lies
+        weights = window.pad(np.zeros_like(inputs))
+        weights[window.patch(row, column)] = network.weights_of(number, unit)
+        return window.unpad(weights)
+    # Pooling has no weights, but its gradient says how much of each input it lets through.
     step = reading.steps[stage.first]
     only_this = np.zeros_like(step.output)
-    only_this[np.unravel_index(index, stage.shape)] = 1
-    return step.input_gradient(only_this).reshape(reading.activations(number - 1).shape)
+    only_this[unit, row, column] = 1
+    return step.input_gradient(only_this)[..., 0]
+
+
+def _strongest(products: Floats, count: int) -> list[int]:
+    """Where the few that are furthest from zero are, furthest first. A zero is never one."""
+    sizes, places = np.abs(products).ravel(), []
+    for _ in range(count):
+        if sizes.item(place := int(sizes.argmax())):
+            places.append(place)
+            sizes[place] = 0
+    return places
 
 
 def strongest_paths(
@@ -96,14 +115,15 @@ def strongest_paths(
 ) -> list[tuple[Neuron, Neuron, float]]:
     """Links (from, to, weight × activation): the largest few into `end`, then the largest one into
     each of those, and so on back to the input."""
-    links, frontier = [], [end]
+    links, frontier = [], [end[1]]
     for number in range(end[0], -1, -1):
-        for neuron in frontier:
-            products = reading.activations(number - 1) * incoming_weights(reading, neuron)
-            for place in largest(np.abs(products), count if len(frontier) == 1 else 1):
-                if product := float(products.flat[place]):
-                    links.append(((number - 1, int(place)), neuron, product))
-        frontier = sorted({source for source, target, _ in links if target[0] == number})
+        inputs, sources = reading.activations(number - 1), set()
+        for index in frontier:
+            products = (inputs * _weights_over(inputs, reading, number, index)).ravel()
+            for place in _strongest(products, count if len(frontier) == 1 else 1):
+                links.append(((number - 1, place), (number, index), products.item(place)))
+                sources.add(place)
+        frontier = sorted(sources)
     return links
 
 

@@ -9,7 +9,6 @@ from model.data.labelled import Labelled
 from model.inputs import DRAWING
 from model.layers import Dense
 from model.training.recipes import Recipe
-from model.training.run import Run
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,8 @@ def with_best_bias(weights: Floats, training: Labelled, label: int) -> Detector:
 
 def trained(training: Labelled, label: int) -> Detector:
     """What gradient descent finds for the same job. Of two outputs, only the difference counts."""
+    from model.training.run import Run  # brings in OpenCV, which a server starts without
+
     is_ours = (training.labels == label).astype(np.intp)
     recipe = Recipe("mnist", epochs=15, rate=0.005, weight_decay=1)
     run = Run(recipe, replace(training, labels=is_ours, classes=("other", "ours")))

@@ -128,7 +128,9 @@ class Trained(Reply):
     learners: int = Field(description="Whose drawings it learned from.")
     held_out_learners: int
     held_out: BeforeAndAfter
+    copies: int = Field(0, description="Held-out drawings left out as copies of ones it learned.")
     mnist: BeforeAndAfter
+    basis: str = Field("", description="A digest of which drawings counted at the time.")
 
 
 class News(Reply):
@@ -172,6 +174,7 @@ class Board(Unchanged):
     scores: list[ClassScore]
     drawings: list[Listed]
     trained: Trained | None
+    is_trained_old: bool = Field(description="Whether drawings have come or gone since.")
 
 
 class Ink(Reply):

@@ -13,8 +13,10 @@ from model.errors import InputError, NotFoundError
 from model.inputs import InputKind
 
 
-def picture_from(pixels: list[float] | str, kind: InputKind, field: str = "pixels") -> Floats:
-    """From a list of numbers, or from bytes in base64."""
+def picture_from(
+    pixels: list[float] | bytes | str, kind: InputKind, field: str = "pixels"
+) -> Floats:
+    """From a list of numbers, or from bytes, which may be in base64."""
     try:
         values = base64.b64decode(pixels, validate=True) if isinstance(pixels, str) else pixels
     except (binascii.Error, ValueError):
@@ -25,7 +27,7 @@ def picture_from(pixels: list[float] | str, kind: InputKind, field: str = "pixel
             f"{field}: this model takes {rows * columns * channels} values "
             f"({rows} × {columns} × {channels}), not {len(values)}."
         )
-    return np.fromiter(values, np.float32, len(values))
+    return np.array(memoryview(values) if isinstance(values, bytes) else values, np.float32)
 
 
 def checked_class(model: Model, index: int, field: str) -> int:

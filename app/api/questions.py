@@ -1,21 +1,34 @@
 """What the API takes."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from app.api.changes import Changes, Index, Rate, Steps, Strict, Value
 from app.api.examples import ONE
 from app.limits import LIMITS
 from model.pictures.limits import MOST_DIGITS
 
+MOST_PIXELS = 32 * 32 * 3
+
+
+def _bytes_if_whole(values: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Whole numbers from 0 to 255, as the page sends, are checked far sooner by becoming bytes."""
+    if isinstance(values, list) and len(values) <= MOST_PIXELS and {*map(type, values)} == {int}:
+        with suppress(ValueError):
+            return bytes(values)
+    return validate(values)
+
+
 Pixels = Annotated[
     list[Annotated[float, Field(ge=0, le=255)]],
     Field(
-        max_length=32 * 32 * 3,
+        max_length=MOST_PIXELS,
         fail_fast=True,
         description="Row by row, channels last. Ink is bright.",
     ),
+    WrapValidator(_bytes_if_whole),
 ]
 Class = Annotated[Index, Field(description="A class, by its position in the model's `labels`.")]
 Point = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]

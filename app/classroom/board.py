@@ -1,5 +1,6 @@
 """What a class's records add up to, for the board and for downloading."""
 
+import hashlib
 import io
 import zipfile
 from collections import Counter
@@ -23,6 +24,11 @@ COLUMNS = ("label", "answers", "status")
 
 def counted(drawings: Records) -> Records:
     return [each for each in drawings if each.status != "hidden"]
+
+
+def basis(drawings: Records) -> str:
+    """Names those that count, so that a result which rests on them can be seen to be old."""
+    return hashlib.sha256(str([each.id for each in counted(drawings)]).encode()).hexdigest()[:16]
 
 
 def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> dict[str, Any]:
@@ -69,6 +75,7 @@ def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> 
             for id, learner, label, answers, status in drawings
         ],
         "trained": found.trained,
+        "is_trained_old": bool(found.trained) and found.trained.get("basis") != basis(drawings),
     }
 
 

@@ -44,13 +44,20 @@ class Office:
             return self._register
 
     async def ask(
-        self, address: str, work: Callable[["Register"], Result], has_key: bool = True
+        self,
+        address: str,
+        work: Callable[["Register"], Result],
+        has_key: bool = True,
+        is_poll: bool = False,
     ) -> Result:
         """Someone who knows only a code waits whether it is right or wrong, so waiting tells them
         nothing. Nobody with a good key ever waits."""
         if not has_key:
             await self.brake.wait(address)
         try:
+            # A poll reads one row, which SQLite does in less time than it takes to wake a thread.
+            if is_poll and self._register and self._register.database.is_sqlite:
+                return self._do(work)
             return await asyncio.wrap_future(self._pool.submit(self._do, work))
         except RefusedError as refusal:
             if refusal.is_guess:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from tqdm import tqdm
 
 from model.files import prove_writable
 
@@ -27,6 +26,8 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
+    from tqdm import tqdm  # slow to import; it keeps a progress bar below the text
+
     with suppress(OSError):
         tqdm.write(printable(text), file=sys.stderr)
 
@@ -50,6 +51,8 @@ def say_unknown_classes(pictures: "Labelled", known: Sequence[str], path: Path) 
 
 def open_data(path: Path) -> "Source":
     """What --data names, with a progress bar and a word on whatever is left out."""
+    from tqdm import tqdm
+
     from app.shipped import shipped_finder
     from model.data.folders import Reporter  # brings in OpenCV, which most commands do without
     from model.data.sources import open_source

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
-from fastapi import APIRouter, Depends, Path, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import APIRouter, Path, Request
+from fastapi.security import HTTPBearer
 
 from app.classroom.office import Office
 from app.classroom.rules import Caller, RefusedError
@@ -22,26 +22,23 @@ def class_router() -> APIRouter:
     return router
 
 
-async def _code(
-    code: Annotated[str, Path(pattern="^[A-Za-z0-9 -]{1,12}$", examples=["$CODE"])],
-) -> str:
+Code = Annotated[str, Path(pattern="^[A-Za-z0-9 -]{1,12}$", examples=["$CODE"])]
+
+
+def as_stored(code: str) -> str:
     return code.upper().replace(" ", "").replace("-", "")
 
 
-Code = Annotated[str, Depends(_code)]
+class Keyed(HTTPBearer):
+    """Who is asking. It is one dependency, since each costs as much as the whole of a poll."""
 
+    def __init__(self, name: str, whose: str) -> None:
+        super().__init__(scheme_name=name, description=whose, auto_error=False)
 
-def keyed(name: str, whose: str) -> Callable[..., object]:
-    scheme = HTTPBearer(scheme_name=name, description=whose, auto_error=False)
-
-    async def caller(
-        code: Code, given: Annotated[HTTPAuthorizationCredentials | None, Depends(scheme)]
-    ) -> Caller:
-        if not given:
+    async def __call__(self, request: Request, code: Code) -> Caller:  # type: ignore[override]
+        if not (given := await super().__call__(request)):
             raise RefusedError(401, "Send a key, as: Authorization: Bearer KEY")
-        return Caller(code, given.credentials)
-
-    return caller
+        return Caller(as_stored(code), given.credentials)
 
 
 def office(request: Request) -> Office:
@@ -49,7 +46,5 @@ def office(request: Request) -> Office:
     return found
 
 
-async def ask(
-    request: Request, work: Callable[["Register"], Result], has_key: bool = True
-) -> Result:
-    return await office(request).ask(request.client.host if request.client else "", work, has_key)
+async def ask(request: Request, work: Callable[["Register"], Result], **how: bool) -> Result:
+    return await office(request).ask(request.client.host if request.client else "", work, **how)

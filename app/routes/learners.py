@@ -10,12 +10,12 @@ from app.api import classroom as api
 from app.api.packing import picture_from
 from app.classroom.rules import Caller, new_key
 from app.http import Json, catalog
-from app.routes.classroom import Code, ask, class_router, keyed
+from app.routes.classroom import Code, Keyed, as_stored, ask, class_router
 from app.shipped import DIGIT_MODELS
 from model.errors import InputError
 from model.inputs import DRAWING
 
-Learner = Annotated[Caller, Depends(keyed("LEARNER_KEY", "The key from joining."))]
+Learner = Annotated[Caller, Depends(Keyed("LEARNER_KEY", "The key from joining."))]
 
 router = class_router()
 
@@ -23,7 +23,7 @@ router = class_router()
 @router.post("/classes/{code}/learners", response_model=api.Key)
 async def join(code: Code, body: api.Joining, request: Request) -> Json:
     """Joins a class. After many wrong codes from one address, all tries from there are slowed."""
-    key, invitation = body.key or new_key(), body.invitation
+    code, key, invitation = as_stored(code), body.key or new_key(), body.invitation
     invited = bool(invitation and await ask(request, lambda r: r.is_invited(code, invitation)))
     await ask(request, lambda register: register.join(Caller(code, key)), has_key=invited)
     return Json({"key": key})
@@ -32,7 +32,7 @@ async def join(code: Code, body: api.Joining, request: Request) -> Json:
 @router.get("/classes/{code}/me", response_model=api.News)
 async def news(learner: Learner, request: Request) -> Json:
     """Gives where the teacher has called the class to, and the class's own model."""
-    found = await ask(request, lambda register: register.news(learner))
+    found = await ask(request, lambda register: register.news(learner), is_poll=True)
     return Json({"destination": found.destination, "model": (found.trained or {}).get("model")})
 
 

@@ -13,7 +13,7 @@ from app.catalog import Catalog
 from app.classroom import board, rules
 from app.classroom.rules import Caller
 from app.http import Json, catalog, refuse_other_sites, responses
-from app.routes.classroom import ask, class_router, keyed, office
+from app.routes.classroom import Keyed, ask, class_router, office
 from app.shipped import DIGIT_MODELS
 from app.test_sets import public_part
 from app.variants import HEAVY
@@ -22,7 +22,7 @@ from model.data.sets import DIGITS, MNIST, SAMPLES
 from model.evaluation import evaluate
 from model.inputs import DRAWING
 
-Teacher = Annotated[Caller, Depends(keyed("TEACHER_KEY", "The key from starting the class."))]
+Teacher = Annotated[Caller, Depends(Keyed("TEACHER_KEY", "The key from starting the class."))]
 
 INKS_AT_ONCE = 300
 
@@ -63,7 +63,7 @@ async def whole_board(
     known: Annotated[int | None, Query(description="The `version` last seen.")] = None,
 ) -> Json:
     """Gives all that the board shows but the drawings' ink, unless that version is known."""
-    if known is not None and known == await ask(request, lambda r: r.version(teacher)):
+    if known == await ask(request, lambda register: register.version(teacher), is_poll=True):
         return Json({"version": known})
     records = await ask(request, lambda register: register.overview(teacher, *board.COLUMNS))
     return Json(board.board(*records, catalog(request)))
@@ -146,6 +146,8 @@ def _train(drawings: board.Records, models: Catalog) -> dict[str, Any]:
         "model": name,
         "learners": len({*writers}) - held_out,
         "held_out_learners": held_out,
+        "copies": len(ours) - len(training) - len(tests),
+        "basis": board.basis(drawings),
     } | figures
 
 

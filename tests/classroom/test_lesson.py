@@ -157,6 +157,18 @@ def test_it_learns_our_hands_and_is_tested_on_other_learners(teacher, client, mo
     assert client.get(f"api/models/{trained['model']}").status_code == 404
 
 
+def test_a_result_says_what_it_left_out_and_when_it_is_old(teacher):
+    learners = [teacher.admit() for _ in range(2)]
+    for learner, own in zip(learners, "12", strict=True):
+        learner.send(drawing("3"))
+        learner.send(drawing(own))
+    trained = teacher("POST", "/training").json()
+    assert (trained["copies"], trained["held_out"]["count"]) == (1, 1)
+    assert not teacher("GET", "/board").json()["is_trained_old"]
+    learners[0]("DELETE", "/me")
+    assert teacher("GET", "/board").json()["is_trained_old"]
+
+
 def test_training_needs_two_hands(teacher):
     assert "two learners" in teacher("POST", "/training", status=422).text
     teacher.admit().send(drawing("3"))

@@ -58,6 +58,7 @@ export type Board = {
   scores: ClassScore[];
   drawings: Listed[];
   trained: Trained | null;
+  is_trained_old: boolean;
 };
 export type ChallengeQuestion = {
   model?: string | null;
@@ -478,7 +479,9 @@ export type Trained = {
   learners: number;
   held_out_learners: number;
   held_out: BeforeAndAfter;
+  copies?: number;
   mnist: BeforeAndAfter;
+  basis?: string;
 };
 export type Unchanged = {
   version: number;

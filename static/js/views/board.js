@@ -56,7 +56,7 @@ export function showProgress({ learners, chapters, won, is_open: isOpen }, chapt
 }
 
 /** @param {Board} board @param {number} model Whose mistakes are shown. @param {(cell: number[]) => void} onCell */
-export function showScores({ scores, counted, trained }, model, onCell) {
+export function showScores({ scores, counted, trained, is_trained_old: isOld }, model, onCell) {
   setText("#drawn", counted ? `Our ${several(counted, "drawing")}` : "Our drawings");
   for (const [i, row] of [...find("#class-scores").children].entries()) {
     const [theirs, ours] = row.querySelectorAll(".bar");
@@ -71,6 +71,10 @@ export function showScores({ scores, counted, trained }, model, onCell) {
   reveal("#ask-for-digits", !counted);
   reveal("#teach-hands", counted > 0);
   reveal("#how-taught", counted > 0 && !trained);
+  const copies = trained?.copies && `${several(trained.copies, "copied drawing")} left out.`;
+  const remarks = [isOld && "Our drawings have changed since. Teach it again.", copies];
+  setText("#taught-remark", remarks.filter(Boolean).join(" "));
+  find("#taught").classList.toggle("old", isOld);
   showTrained(trained);
 }
 
