@@ -17,7 +17,7 @@ def convolve(x: Floats, weight: Floats, bias: Floats, window: Window) -> Step:
         return winograd.convolve(x, weight, bias, window)
     size, stride, _ = window
     filters, (rows, columns) = len(weight), window.places(x.shape[:3])
-    padded = window.pad(x).swapaxes(0, 1)
+    padded = np.ascontiguousarray(window.pad(x).swapaxes(0, 1))  # pictures come batch first
     height, maps, _, batch = shape = padded.shape
     shifts = [slice(shift, shift + stride * columns, stride) for shift in range(size)]
 

@@ -14,6 +14,7 @@ from model.training.distortion import distort
 from model.training.recipes import Recipe
 from model.training.speed import Cores
 from model.training.trainer import Batch
+from model.training.warping import batch_last
 
 PICTURES_PER_JOB = 8192  # distortion is far quicker on many batches at once
 
@@ -32,7 +33,8 @@ def batches(
         else:
             targets = one_hot[:, data.labels[order]]
         ends = np.cumsum([len(batch) for batch in chosen])[:-1]
-        return zip(np.split(pictures, ends), np.split(targets, ends, axis=1), strict=True)
+        parts = [batch_last(each) if recipe.filters else each for each in np.split(pictures, ends)]
+        return zip(parts, np.split(targets, ends, axis=1), strict=True)
 
     epochs = (rng.permutation(len(data)) for _ in range(recipe.epochs))
     shuffled = (order[cut] for order in epochs for cut in cuts(len(order), recipe.batch_size))

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from model.arrays import Bytes, Floats
 from model.inputs import DRAWING, PHOTO, InputKind
-from model.training.warping import warp
+from model.training.warping import mirrored, shifted, warp
 
 FIELDS = 256  # a warp takes longer to make than to use, so the shuffled pictures take turns at them
 BUMPS = 4  # the elastic part of a warp is a 4×4 grid of smooth bumps
@@ -58,13 +58,11 @@ def _shift_flip_and_cover(
     """Shifts by whole pixels, which blurs nothing; mirrors half; hides a square in half."""
     count, side = pictures.shape[:2]
     reach = round(strength * (3 if kind is PHOTO else 1))
-    padded = np.pad(pictures, [(0, 0), (reach, reach), (reach, reach), (0, 0)], mode="edge")
-    windows = sliding_window_view(padded, kind.picture_shape, axis=(1, 2, 3))
-    top, left = rng.integers(2 * reach + 1, size=(2, count))
-    shifted: Bytes = windows[np.arange(count), top, left, 0]
-    shifted[::2] = shifted[::2, :, ::-1]  # they are in random order, so these are a random half
+    down, across = reach - rng.integers(2 * reach + 1, size=(2, count))
+    moved = shifted(pictures, down, across)
+    moved[::2] = mirrored(moved[::2])  # they are in random order, so these are a random half
     cover = min(round(strength * side / 3), side // 2)
-    squares = sliding_window_view(shifted, (cover, cover), axis=(1, 2), writeable=True)
+    squares = sliding_window_view(moved, (cover, cover), axis=(1, 2), writeable=True)
     top, left = rng.integers(side - cover + 1, size=(2, count // 2))
     squares[rng.permutation(count)[: count // 2], top, left] = kind.centre
-    return shifted
+    return moved

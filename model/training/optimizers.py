@@ -38,10 +38,10 @@ class AdamW:
         self.t += 1
         self.m += (1 - self.BETA1) * (gradient - self.m)
         self.v += (1 - self.BETA2) * (gradient**2 - self.v)
-        # Both averages start from zero, which makes the early ones too small.
-        m = self.m / (1 - self.BETA1**self.t)
-        v = self.v / (1 - self.BETA2**self.t)
-        self.weights -= rate * (m / (np.sqrt(v) + self.EPSILON) + self.weight_decay * self.weights)
+        # Both averages start from zero, which makes the early ones too small by these factors.
+        m_bias, v_bias = 1 - self.BETA1**self.t, 1 - self.BETA2**self.t
+        self.weights *= 1 - rate * self.weight_decay
+        self.weights -= rate / m_bias * self.m / (np.sqrt(self.v * (1 / v_bias)) + self.EPSILON)
 
 
 def one_cycle(progress: float, warm_up: float = 0.15) -> float:
