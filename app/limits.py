@@ -1,6 +1,6 @@
 """Every limit that both the server and the pages must know. `make generated` hands them on."""
 
-from model.pictures.limits import MAX_BYTES
+from model.pictures.limits import MAX_BYTES, SURE
 
 LIMITS = {
     "pictureBytes": MAX_BYTES,
@@ -8,6 +8,7 @@ LIMITS = {
     "points": 20_000,  # in one drawing
     "strokes": 1000,
     "digitsOnPad": 12,
+    "surePercent": round(100 * SURE),
     "symbols": 10,
     "drawings": 100,  # of one symbol
     "fewestDrawings": 3,

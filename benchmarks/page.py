@@ -6,6 +6,7 @@ import tempfile
 from playwright.sync_api import sync_playwright
 
 from benchmarks.report import percentiles, row, seconds
+from benchmarks.serving import PICTURES
 from tests.browser.driving import draw, launch_chromium, on_screen, visit
 from tests.drawings import DIGITS
 from tests.running import Server
@@ -39,6 +40,21 @@ window.fetch = async (path, options) => {
   return response;
 };
 """
+# What the browser and the server cost alone: the same requests, from a page that shows nothing.
+BARE_PAGE = """(question) => {
+  document.body.innerHTML = "<p data-testid=pad></p><p data-testid=clear>Clear</p>";
+  Object.assign(document.body.firstChild.style, { width: "280px", height: "280px" });
+  const headers = { "Content-Type": "application/json" };
+  const request = { method: "POST", headers, body: JSON.stringify(question) };
+  let isAsking = false;
+  addEventListener("pointerrawupdate", async () => {
+    if (isAsking) return;
+    isAsking = true;
+    while (moves.length) await (await fetch(new URL("api/predict", location), request)).json();
+    isAsking = false;
+  });
+}"""
+BARE_CASES = {"digits": 1, "digits-lenet": 1, "digits, slowed 4×": 4}
 CASES = {
     "digits": ("", 1),
     "digits, a neuron open": ("?neuron=1.5", 1),
@@ -54,9 +70,11 @@ CASES = {
 }
 
 
-def pointer_to_page(page, url, slowdown):
+def pointer_to_page(page, url, slowdown, bare_question=None):
     page.add_init_script(STOPWATCH)
     visit(page, url).wait_for_timeout(3000)
+    if bare_question:
+        page.evaluate(BARE_PAGE, bare_question)
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     for strokes in DIGITS.values():
         draw(page, strokes)  # one move a frame, as a mouse gives them
@@ -105,3 +123,8 @@ def main():
             with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
                 waits = pointer_to_page(page, server.url + query, slowdown)
                 row(f"Pointer to page: {name}", percentiles(waits, 50, 95))
+        for name, slowdown in BARE_CASES.items():
+            question = {"model": name.split(",")[0], "pixels": PICTURES[0], "decimals": 2}
+            with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+                waits = pointer_to_page(page, f"{server.url}healthz", slowdown, question)
+                row(f"Pointer to a page that shows nothing: {name}", percentiles(waits, 50, 95))

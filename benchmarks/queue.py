@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+from app.training.presets import PRESETS
 from benchmarks.report import row, seconds
 from tests.running import Server
 
 CLASS = 30
-DEFAULT = {"pictures": 9000}
+DEFAULT = PRESETS["Default"].settings
 
 
 def train(server, plan):

@@ -1,10 +1,11 @@
-"""python -m tools.generate: writes the pages' types and limits from the server's own."""
+"""python -m tools.generate: writes the pages' types, limits and presets from the server's own."""
 
 import json
 
 from app.assets import STATIC
 from app.limits import LIMITS
 from app.server import create_app
+from app.training.presets import PRESETS
 
 HEADING = "// Written by `make generated`, from {}. Do not edit.\n\n"
 SIMPLE = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean"}
@@ -37,7 +38,14 @@ def generated():
     schemas = create_app().openapi()["components"]["schemas"]
     types = "".join(f"export type {name} = {typescript(each)};\n" for name, each in schemas.items())
     limits = "".join(f"  {name}: {value},\n" for name, value in LIMITS.items())
+    presets = [
+        {"name": name, "settings": each.settings, "lesson": each.lesson}
+        for name, each in PRESETS.items()
+    ]
     return {
+        STATIC / "js/lib/presets.js": HEADING.format("app/training/presets.py")
+        + "// biome-ignore format: it is written as JSON\n"
+        + f"export const ALL_PRESETS = {json.dumps(presets, indent=2)};\n",
         STATIC / "js/lib/wire.d.ts": HEADING.format("/openapi.json") + types,
         STATIC / "js/lib/limits.js": HEADING.format("app/limits.py")
         + f"export const LIMITS = {{\n{limits}}};\n",

@@ -15,10 +15,10 @@ from model.inputs import DRAWING, GARMENT, PHOTO, InputKind
 from model.pictures.fitting import bounds, fitted
 from model.pictures.garments import WHOLE, find_garment
 from model.pictures.grey import ink_grey
+from model.pictures.limits import SURE
 from model.pictures.symbols import find_symbol
 from model.strokes import BOX, CENTRE
 
-SURE = 0.7  # a digit that the model is less sure of is doubtful
 WIDTH = 0.83  # print and careful writing are rounder than the quick hands of MNIST
 NEAREST = Image.Resampling.NEAREST
 

@@ -5,6 +5,7 @@ import pytest
 
 from app.shipped import open_model
 from app.training.plan import Plan
+from app.training.presets import PRESETS
 from app.training.store import ModelStore
 from app.training.worker import events
 from model import explanation, one_neuron, strokes
@@ -118,42 +119,41 @@ def test_9_a_map_moves_with_the_stroke():
 
 @pytest.fixture
 def frames(tmp_path):
-    def trained(**settings):
-        plan = Plan(**{"pictures": 9000} | settings)
+    def trained(preset="Default", **changes):
+        plan = Plan(**PRESETS[preset].settings | changes)
         return [e for e in events(plan, tmp_path, ModelStore(tmp_path)) if e["type"] == "frame"]
 
     return trained
 
 
 def test_7_too_little_data_is_learned_by_heart(frames):
-    last = frames(pictures=100, distort=False, weight_decay=0)[-1]
+    last = frames("Too little data")[-1]
     assert last["training"] == 1 and 0.65 < last["held_out"] < 0.75
 
 
 def test_4_without_relu_layers_do_no_better_than_none(frames):
-    usual, flat, linear = (
-        frames(distort=False, **each)[-1]["held_out"]
-        for each in ({}, {"activation": "none"}, {"network": "linear"})
-    )
+    usual, flat = (frames(distort=False, activation=a)[-1]["held_out"] for a in ("relu", "none"))
+    linear = frames("No hidden layer")[-1]["held_out"]
+    assert 0.85 < linear < 0.94
     assert flat == pytest.approx(linear, abs=0.02) and usual > linear + 0.03
 
 
 def test_too_high_a_rate_knocks_most_neurons_out(frames):
-    last = frames(rate=0.3)[-1]
+    last = frames("Too high a rate")[-1]
     assert np.mean(last["dead"]) > 0.5 and last["held_out"] < 0.85
 
 
 def test_what_it_never_saw_it_never_says(frames):
-    last = frames(flaw="missing-class")[-1]
+    last = frames("Never saw a 7")[-1]
     assert min(last["groups"]) == 0 and max(last["groups"]) > 0.95 and 7 not in last["answers"]
 
 
 def test_wrong_labels_are_learned_last(frames):
-    run = frames(flaw="wrong-labels", pictures=1000, distort=False)
+    run = frames("Wrong labels")
     assert max(each["held_out"] for each in run) > run[-1]["held_out"] + 0.1
     assert run[-1]["training"] > 0.95
 
 
 def test_one_kind_of_hand_fails_the_others(frames):
-    groups = frames(flaw="one-slant", distort=False)[-1]["groups"]
+    groups = frames("One kind of hand")[-1]["groups"]
     assert groups[0] > 0.9 and 1 - groups[-1] > 3 * (1 - groups[0])

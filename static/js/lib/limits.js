@@ -6,6 +6,7 @@ export const LIMITS = {
   points: 20000,
   strokes: 1000,
   digitsOnPad: 12,
+  surePercent: 70,
   symbols: 10,
   drawings: 100,
   fewestDrawings: 3,

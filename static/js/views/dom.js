@@ -52,7 +52,11 @@ export function onClick(selector, action) {
 /** Leaves unchanged text alone, which saves a layout. @param {Element | string} target @param {string} text */
 export function setText(target, text) {
   const element = typeof target === "string" ? find(target) : target;
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const [first, second] = element.childNodes;
+  // A text node that is kept costs less to lay out than a new one.
+  if (text && first instanceof Text && !second) first.data = text;
+  else element.textContent = text;
 }
 
 /**

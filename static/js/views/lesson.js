@@ -92,9 +92,11 @@ export class LessonView {
     const factors = activation === null || blame === null ? [gradient] : [activation, blame];
     setText(
       "#weight-rule",
-      factors.length > 1
-        ? "new = old − rate × input × error"
-        : "new = old − rate × (input × error, summed over its map)",
+      activation === 0
+        ? "Its input is 0, so this weight makes no difference."
+        : factors.length > 1
+          ? "new = old − rate × input × error"
+          : "new = old − rate × (input × error, summed over its map)",
     );
     setText(
       "#weight-sum",

@@ -65,8 +65,8 @@ function ramp(...stops) {
 
 /** @param {Ramp} colours @param {number} share From 0 to 1. */
 export function colourAt(colours, share) {
-  const [red, green, blue] = new Uint8Array(colours.buffer, 4 * Math.round(255 * share), 3);
-  return `rgb(${red} ${green} ${blue})`;
+  const pixel = colours[Math.round(255 * share)];
+  return `rgb(${pixel & 255},${(pixel >> 8) & 255},${(pixel >> 16) & 255})`;
 }
 
 /** @param {HTMLCanvasElement} canvas */

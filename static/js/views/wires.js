@@ -43,9 +43,9 @@ export class Wires {
 
   /** @param {Links} links @param {(layer: number, index: number) => number[] | null} place */
   showStrongest(links, place) {
-    const lines = links.map(([from, to, product]) => {
+    const lines = links.flatMap(([from, to, product]) => {
       const [start, end] = [place(...from), place(...to)];
-      if (!start || !end) return "";
+      if (!start || !end) return [];
       const [[x0, y0], [x1, y1]] = [start, end];
       const rivals = links.filter((link) => link[1][0] === to[0]).map((link) => link[2]);
       const [midX, midY] = [(x0 + x1) / 2, (y0 + y1) / 2];
@@ -53,12 +53,19 @@ export class Wires {
         ? `${x0} ${midY} ${x1} ${midY}`
         : `${midX} ${y0} ${midX} ${y1}`;
       const width = 0.75 + (1.25 * Math.abs(product)) / peak(rivals);
-      const attributes = { class: product > 0 ? "for" : "against", "stroke-width": width };
-      return makeSvg("path", {
-        ...attributes,
-        d: `M${x0 - 1.5} ${y0}a1.5 1.5 0 1 0 0 -0.1M${x0} ${y0}C${bend} ${x1} ${y1}`,
-      });
+      const d = `M${x0 - 1.5} ${y0}a1.5 1.5 0 1 0 0 -0.1M${x0} ${y0}C${bend} ${x1} ${y1}`;
+      return [{ d, class: product > 0 ? "for" : "against", "stroke-width": width.toFixed(1) }];
     });
-    this.#strongest.replaceChildren(...lines);
+    // Most paths outlast a movement of the pen, and one that is left alone is not drawn again.
+    const old = new Map(
+      [...this.#strongest.children].map((path) => [path.getAttribute("d"), path]),
+    );
+    for (const { d, ...look } of lines) {
+      const path = old.get(d) ?? this.#strongest.appendChild(makeSvg("path", { d }));
+      old.delete(d);
+      for (const [name, value] of Object.entries(look))
+        if (path.getAttribute(name) !== value) path.setAttribute(name, value);
+    }
+    for (const path of old.values()) path.remove();
   }
 }

@@ -5,6 +5,7 @@
 /** @import { Shown } from "./state.js" */
 import { describe, predict } from "../../api.js";
 import { several } from "../../lib/format.js";
+import { LIMITS } from "../../lib/limits.js";
 import { showAnswer } from "../../views/answer.js";
 import { setText } from "../../views/dom.js";
 import { announce } from "../../views/notices.js";
@@ -13,8 +14,6 @@ import { afterTheAnswer, follow, PENDING } from "../follow.js";
 import { DEFAULT_MODEL, explainRefusal } from "../picker.js";
 import { modelOf, showsInk, takesDrawings } from "./state.js";
 import { digitsOf, subjectOf } from "./subject.js";
-
-const SURE = 0.7; // a digit of a number that the model is less sure of is marked as doubtful
 
 /** @param {Exhibit} exhibit @returns {() => void} Asks again, if the question has changed. */
 export function keepLive(exhibit) {
@@ -123,7 +122,11 @@ export function keepLive(exhibit) {
 function showResult({ state, work }, { model }, { subject, reading }) {
   const parts = subject.parts.map((part, number) => {
     const [label, sure] = reading?.others?.[number] ?? [part.label, 1];
-    return { ...part, label: label ?? "", isDoubtful: part.isDoubtful || sure < SURE };
+    return {
+      ...part,
+      label: label ?? "",
+      isDoubtful: part.isDoubtful || 100 * sure < LIMITS.surePercent,
+    };
   });
   work.backdrop.showBoxes(parts, subject.part, subject.leftOut);
   work.pad.fade(
