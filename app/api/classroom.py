@@ -44,6 +44,7 @@ class Drawing(Closed):
     label: str = Field(pattern="^[0-9]$", description="The digit that was asked for.")
     strokes: Strokes
     pixels: Pixels
+    replaces: bool = Field(False, description="Delete this learner's other drawings of that digit.")
 
     @field_validator("strokes")
     @classmethod

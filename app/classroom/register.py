@@ -77,17 +77,21 @@ class Register:
             )
 
     def add_drawing(
-        self, caller: Caller, label: str, strokes: str, pixels: bytes, answers: str
+        self, caller: Caller, label: str, strokes: str, pixels: bytes, answers: str, replaces: bool
     ) -> None:
         digest = hashlib.sha256(f"{label}{strokes}".encode() + pixels).hexdigest()[:32]
         learner = hashed(caller.key)
         with self._changing(caller, learners) as (db, _):
             if _count(db, drawings, learner=learner, digest=digest):
                 return
+            if replaces:
+                db.execute(drawings.delete().filter_by(learner=learner, label=label))
             if _count(db, drawings, learner=learner) >= rules.MOST_DRAWINGS:
                 raise RefusedError(413, f"A learner can send {rules.MOST_DRAWINGS} drawings.")
             content = {"label": label, "strokes": strokes, "pixels": pixels, "answers": answers}
             db.execute(drawings.insert().values(learner=learner, digest=digest, **content))
+        if replaces:
+            self.database.scrub()
 
     def leave(self, caller: Caller) -> None:
         with self._changing(caller, learners) as (db, _):

@@ -53,7 +53,7 @@ async def add_drawing(learner: Learner, drawing: api.Drawing, request: Request) 
         catalog(request)[name].model.read(pixels).label or "" for name in DIGIT_MODELS
     )
     strokes = orjson.dumps([np.round(each, 4).tolist() for each in drawing.strokes]).decode()
-    content = (drawing.label, strokes, pixels.tobytes(), answers)
+    content = (drawing.label, strokes, pixels.tobytes(), answers, drawing.replaces)
     await ask(request, lambda register: register.add_drawing(learner, *content))
     return Json({})
 

@@ -258,9 +258,35 @@ def test_every_view_is_legible_and_axe_finds_nothing(open_page, client, theme, s
     teacher("PATCH", "/drawings", {"ids": ids[:1], "status": "hidden"})
     teacher("PATCH", "", {"revealed": [1]})
     teacher("POST", "/training")
-    expect(board.locator("#taught-basis")).to_contain_text("1 learner")
+    expect(board.locator("#taught-basis")).to_contain_text("1 of us")
     for control in ("#course-tab", "#hands-tab", "#desk-tab", "#open-desk", "#join-tab"):
         board.click(control)
         inspect(board, control)
     inspect(join(open_page("class", color_scheme=theme), teacher.code), "learner")
     assert faults == []
+
+
+def test_a_slip_is_written_again_and_the_board_says_that_its_result_is_old(open_page, client):
+    board = open_page("class", (1024, 768))
+    teacher = start(board, client)
+    learner = join(open_page("class", PHONE), teacher.code)
+    write(learner, "5")  # when asked for a 0
+    board.click("#hands-tab")
+    expect(board.locator("#how-taught")).to_contain_text("Once two of us")
+    expect(board.locator("#teach-hands")).to_be_hidden()
+    teacher.admit().send(ten_digits(1)[3])
+    board.click("#teach-hands")
+    expect(board.locator("#taught-basis")).to_have_text("Taught by 1 of us")
+
+    learner.get_by_role("button", name="0 sent").dblclick()
+    expect(learner.locator("#asked")).to_have_text("Write your 0 again")
+    write(learner, "0")
+    expect(learner.locator("#asked")).to_contain_text("Write a 1")
+    expect(board.locator("#taught-basis")).to_have_text("Out of date")
+    expect(board.locator("#taught")).to_be_in_viewport(ratio=1)
+    assert teacher.counts() == {"learners": 2, "drawings": 2, "right": 2}
+
+    board.click("#teach-hands")
+    expect(board.locator("#taught-basis")).to_have_text("Taught by 1 of us")
+    board.get_by_role("link", name="Draw", exact=True).click()
+    expect(board.locator("#model optgroup option")).to_have_text(["Our hands"])

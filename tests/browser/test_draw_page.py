@@ -244,3 +244,13 @@ def test_a_number_opens_digit_by_digit_and_a_bad_file_loses_nothing(page):
     page.set_input_files("#file", {"name": "n.png", "mimeType": "image/png", "buffer": b"words"})
     expect(page.locator("#toast")).to_contain_text("not a picture")
     answer(page).to_have_text("42")
+
+
+def test_the_arrow_keys_go_on_from_a_tapped_neuron(open_page):
+    page = open_page("")
+    page.locator(".layer canvas").first.click()
+    expect(page.locator("#neuron-name")).to_contain_text("Layer 1, neuron")
+    tapped = int(page.inner_text("#neuron-name").split()[-1])
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.locator("#neuron-name")).to_have_text(f"Layer 1, neuron {tapped + 1}")

@@ -169,6 +169,16 @@ def test_a_result_says_what_it_left_out_and_when_it_is_old(teacher):
     assert teacher("GET", "/board").json()["is_trained_old"]
 
 
+def test_a_digit_written_again_replaces_only_that_learners_own(teacher):
+    learner, other = teacher.admit(), teacher.admit()
+    slip = drawing("5") | {"label": "0"}
+    for member, sent in ((learner, slip), (learner, drawing("1")), (other, slip)):
+        member.send(sent)
+    for _ in range(2):  # a retry
+        learner.send(drawing("0") | {"replaces": True})
+    assert teacher.counts() == {"learners": 2, "drawings": 3, "right": 2}
+
+
 def test_training_needs_two_hands(teacher):
     assert "two learners" in teacher("POST", "/training", status=422).text
     teacher.admit().send(drawing("3"))

@@ -127,6 +127,7 @@ export type Drawing = {
   label: string;
   strokes: number[][][];
   pixels: number[];
+  replaces?: boolean;
 };
 export type Evaluation = {
   data: string;

@@ -10,14 +10,21 @@ import { find, make } from "../views/dom.js";
 import { toast } from "../views/notices.js";
 import { follow } from "./follow.js";
 
-/** @typedef {{ name: string, title: string, until: number }} Own */
+/** @typedef {{ name: string, title: string, until: number, ofClass?: boolean }} Own */
 
 const VERSION = 1;
 const MOST_OWN = 30;
 export const DEFAULT_MODEL = document.body.dataset.model ?? "digits";
 
-/** @returns {Own[]} */
-const ownModels = () => inBrowser.recall("models")?.models ?? [];
+/** @param {string} name */
+const isOfClass = (name) =>
+  ["joined", "teaching"].some((role) => inBrowser.recall(role)?.model === name);
+
+/** A class has one model at a time, and it goes with the class. */
+const ownModels = () =>
+  /** @type {Own[]} */ (inBrowser.recall("models")?.models ?? []).filter(
+    ({ name, ofClass }) => !ofClass || isOfClass(name),
+  );
 
 /** @param {Own[]} models */
 function keep(models) {
@@ -31,7 +38,8 @@ export function keepOwnModel(name, title) {
   if (models.some((each) => each.name === name)) return;
   let unique = title;
   for (let n = 2; models.some((each) => each.title === unique); n++) unique = `${title} (${n})`;
-  keep([...models, { name, title: unique, until: Date.now() + LIMITS.hours * 3_600_000 }]);
+  const until = Date.now() + LIMITS.hours * 3_600_000;
+  keep([...models, { name, title: unique, until, ofClass: isOfClass(name) }]);
 }
 
 /** @param {string} name */
@@ -45,7 +53,7 @@ export function dropOwnModels(isGone) {
   const titles = gone.map(({ title }) => `“${title}”`).join(", ");
   const expired = gone.length > 1 ? "have expired" : "has expired";
   toast(
-    `${titles} ${expired}. A model lasts ${LIMITS.hours} hours at most, and a class’s ends with the class.`,
+    `${titles} ${expired}. A model lasts ${LIMITS.hours} hours, or until its class ends.`,
     "problem",
   );
   return true;
@@ -57,9 +65,6 @@ export function explainRefusal(error, model) {
   if (!(isGone && dropOwnModels(({ name }) => name === model))) toast(error.message, "problem");
   return isGone;
 }
-
-/** @param {Model} about */
-const isOfTheClass = ({ name }) => inBrowser.recall("joined")?.model === name;
 
 function list() {
   const picker = document.querySelector("#model");
@@ -88,7 +93,7 @@ export function offerModels(store, onPick, onArrival = (about) => store.set({ ab
     ask: (model, options) => describe({ model }, options),
     show(about) {
       if (about.expires)
-        keepOwnModel(about.name, isOfTheClass(about) ? "Our hands" : "Shared model");
+        keepOwnModel(about.name, isOfClass(about.name) ? "Our hands" : "Shared model");
       if (picker) [picker.value, picker.disabled] = [about.name, false];
       onArrival(about);
     },

@@ -1,7 +1,7 @@
 // The class's figures, for a projector.
 
 /** @import { Stroke } from "../lib/types.js" */
-/** @import { Board, Trained } from "../lib/wire.js" */
+/** @import { Board } from "../lib/wire.js" */
 import { count, several, share } from "../lib/format.js";
 import { showConfusion } from "./confusion.js";
 import { find, make, reveal, setText } from "./dom.js";
@@ -56,7 +56,8 @@ export function showProgress({ learners, chapters, won, is_open: isOpen }, chapt
 }
 
 /** @param {Board} board @param {number} model Whose mistakes are shown. @param {(cell: number[]) => void} onCell */
-export function showScores({ scores, counted, trained, is_trained_old: isOld }, model, onCell) {
+export function showScores(board, model, onCell) {
+  const { scores, counted } = board;
   setText("#drawn", counted ? `Our ${several(counted, "drawing")}` : "Our drawings");
   for (const [i, row] of [...find("#class-scores").children].entries()) {
     const [theirs, ours] = row.querySelectorAll(".bar");
@@ -69,28 +70,36 @@ export function showScores({ scores, counted, trained, is_trained_old: isOld }, 
   if (`${confusion}` !== confusionShown) showConfusion([..."0123456789"], confusion, onCell);
   confusionShown = `${confusion}`;
   reveal("#ask-for-digits", !counted);
-  reveal("#teach-hands", counted > 0);
-  reveal("#how-taught", counted > 0 && !trained);
-  const copies = trained?.copies && `${several(trained.copies, "copied drawing")} left out.`;
-  const remarks = [isOld && "Our drawings have changed since. Teach it again.", copies];
-  setText("#taught-remark", remarks.filter(Boolean).join(" "));
-  find("#taught").classList.toggle("old", isOld);
-  showTrained(trained);
+  showTrained(board);
 }
 
-/** @param {Trained | null} trained */
-function showTrained(trained) {
+/** @param {Board} board */
+function showTrained({ drawings, counted, trained, is_trained_old: isOld }) {
+  const writers = new Set(
+    drawings.flatMap((each) => (each.status === "hidden" ? [] : each.learner)),
+  );
+  reveal("#teach-hands", writers.size > 1);
+  const control = find("#teach-hands", HTMLButtonElement);
+  const title = trained ? "Teach again" : "Teach it our hands";
+  setText(control, control.disabled ? "Learning…" : title);
+  control.classList.toggle("primary", !trained || isOld);
+  reveal("#how-taught", counted > 0 && !trained);
+  setText(
+    "#how-taught",
+    writers.size > 1
+      ? "Digits learns from three in four of us, and is tested on the rest."
+      : "Once two of us have sent drawings, we can teach it our hands.",
+  );
   reveal("#taught", Boolean(trained));
   reveal("#use-taught", Boolean(trained));
+  find("#taught").classList.toggle("old", isOld);
+  const copies = trained?.copies;
+  setText("#taught-remark", copies ? `${several(copies, "copied drawing")} left out.` : "");
   if (!trained) return;
   const { learners, held_out_learners: others, held_out: ours, mnist } = trained;
-  setText("#taught-basis", `Taught by ${several(learners, "learner")}`);
+  setText("#taught-basis", isOld ? "Out of date" : `Taught by ${learners} of us`);
   const lines = [
-    [
-      `Tested on ${several(ours.count, "drawing")} by ${several(others, "other")}`,
-      ours.before,
-      ours.after,
-    ],
+    [`${several(ours.count, "drawing")} by ${several(others, "other")}`, ours.before, ours.after],
     [`${count(mnist.count)} from MNIST`, mnist.before, mnist.after],
   ].flat();
   for (const [i, cell] of [...find("#taught tbody").querySelectorAll("th, td")].entries()) {

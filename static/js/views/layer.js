@@ -37,7 +37,10 @@ export class LayerView {
     });
     this.painter = new LayerPainter(this.canvas, this.shape, this.isOutput ? model.labels : null);
     keepSharp(this.canvas, () => this.#arrange());
-    this.canvas.addEventListener("click", (event) => onChoose(this.#neuronAt(event)));
+    this.canvas.addEventListener("click", (event) => {
+      this.#moveCursor(this.#neuronAt(event));
+      onChoose(this.#cursor);
+    });
     this.canvas.addEventListener("keydown", (event) => this.#onKey(event, onChoose));
     this.canvas.addEventListener("focus", () =>
       this.#moveCursor(this.painter.look.chosen ?? this.#cursor),

@@ -93,7 +93,7 @@ export class LessonView {
     setText(
       "#weight-rule",
       activation === 0
-        ? "Its input is 0, so this weight makes no difference."
+        ? "new = old − rate × input × error. With no input, it stays."
         : factors.length > 1
           ? "new = old − rate × input × error"
           : "new = old − rate × (input × error, summed over its map)",

@@ -59,7 +59,7 @@ async function sendDrawing() {
   const { outbox = [], sent = [] } = membership("joined") ?? {};
   update("joined", {
     outbox: outbox.filter(({ label }) => label !== drawing.label),
-    sent: [...sent, ...arrived],
+    sent: [...new Set([...sent, ...arrived])],
   });
 }
 

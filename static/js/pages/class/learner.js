@@ -4,34 +4,44 @@
 import { LIMITS } from "../../lib/limits.js";
 import { rasterize } from "../../lib/raster.js";
 import { find, onClick, reveal, setText } from "../../views/dom.js";
-import { announce } from "../../views/notices.js";
+import { announce, toast } from "../../views/notices.js";
 import { withOwnInk } from "../place.js";
 import { sidePad } from "../side-pad.js";
 import { askClass, membership, setMembership, update, watchMemberships } from "./membership.js";
+
+/** A digit that was sent, and is being written again. @type {number | null} */
+let again = null;
 
 /** By digit: "sent", "sending", "next" or "later". */
 function statuses() {
   const { sent = [], outbox = [] } = membership("joined") ?? {};
   const all = [..."0123456789"].map((digit) => {
-    if (sent.includes(digit)) return "sent";
-    return outbox.some(({ label }) => label === digit) ? "sending" : "later";
+    if (outbox.some(({ label }) => label === digit)) return "sending";
+    return sent.includes(digit) ? "sent" : "later";
   });
-  return all.map((status, digit) => (digit === all.indexOf("later") ? "next" : status));
+  return all.map((status, digit) => (digit === (again ?? all.indexOf("later")) ? "next" : status));
 }
+
+const chips = [...find("#digits").querySelectorAll("button")];
 
 function show() {
   const joined = membership("joined");
-  if (!joined) return;
+  if (!joined) {
+    again = null;
+    return;
+  }
   const all = statuses();
   const next = all.indexOf("next");
-  find("#digits")
-    .querySelectorAll("li")
-    .forEach((mark, digit) => {
-      mark.className = all[digit];
-      setText(mark.children[0], all[digit]);
-    });
+  chips.forEach((chip, digit) => {
+    chip.className = all[digit];
+    chip.disabled = all[digit] !== "sent" && digit !== again;
+    setText(chip.children[0], all[digit] === "sent" ? "sent: write it again" : all[digit]);
+  });
   const ending = all.includes("sending") ? "Sending…" : "Thank you! All ten are in.";
-  setText("#asked", next < 0 ? ending : `Write ${next === 8 ? "an" : "a"} ${next}, your own way`);
+  const task =
+    again === null ? `${next === 8 ? "an" : "a"} ${next}, your own way` : `your ${next} again`;
+  setText("#asked", next < 0 ? ending : `Write ${task}`);
+  reveal("#redo-hint", next < 0);
   setText("#own-class", joined.code);
   reveal("#writing", next >= 0);
   reveal("#class-model", Boolean(joined.model));
@@ -44,11 +54,20 @@ export function offerDigits() {
   const { pad, replace } = sidePad("class-pad", "#clear-class-pad", allowSending);
   allowSending();
 
+  chips.forEach((chip, digit) => {
+    chip.addEventListener("click", ({ detail }) => {
+      if (detail > 1) return; // the second half of a double tap would undo the first
+      again = again === digit ? null : digit;
+      show();
+    });
+  });
   onClick("#send", () => {
     const next = statuses().indexOf("next");
     if (next < 0 || !pad.strokes.length) return;
     const strokes = thinned(pad.strokes);
-    const drawing = { label: `${next}`, strokes, pixels: Array.from(rasterize(strokes)) };
+    const pixels = Array.from(rasterize(strokes));
+    const drawing = { label: `${next}`, strokes, pixels, replaces: again !== null };
+    again = null;
     // It waits in this browser until the server has acknowledged it, so no reload can lose it.
     update("joined", { outbox: [...(membership("joined")?.outbox ?? []), drawing] });
     replace([]);
@@ -57,8 +76,10 @@ export function offerDigits() {
   });
   onClick("#leave", async () => {
     if (!confirm("Leave the class? Your drawings and answers will be deleted from it.")) return;
-    if (await askClass("joined", "/me", undefined, { method: "DELETE" }))
+    if (await askClass("joined", "/me", undefined, { method: "DELETE" })) {
       setMembership("joined", null);
+      toast("You have left the class, and your drawings are deleted.");
+    }
     replace([]);
   });
   watchMemberships(show);

@@ -16,7 +16,7 @@ import { keepInAddress, withOwnInk } from "../place.js";
 import { joinUrl, qrCode } from "../shell.js";
 import { call } from "./bar.js";
 import { offerDesk, showDesk } from "./desk.js";
-import { membership, regularly, watchMemberships } from "./membership.js";
+import { membership, regularly, update, watchMemberships } from "./membership.js";
 import { act, FIELDS, inks, refresh, state } from "./state.js";
 
 /** @param {Board} board */
@@ -71,8 +71,10 @@ function show() {
   showScores(board, reader, (cell) =>
     state.set({ cell: `${cell}` === `${state.value.cell}` ? null : cell }),
   );
-  if (board.trained) keepOwnModel(board.trained.model, "Our hands");
-  find("#use-taught", HTMLAnchorElement).href = withOwnInk(`?model=${board.trained?.model}`).href;
+  const model = board.trained?.model;
+  if (model && model !== membership("teaching")?.model) update("teaching", { model });
+  if (model) keepOwnModel(model, "Our hands");
+  find("#use-taught", HTMLAnchorElement).href = withOwnInk(`?model=${model}`).href;
   showWall(board);
 }
 
@@ -94,11 +96,13 @@ function toggleAnswers() {
 
 async function teach() {
   const control = find("#teach-hands", HTMLButtonElement);
-  Object.assign(control, { disabled: true, textContent: "Learning…" });
+  control.disabled = true;
+  show();
   try {
     await act("POST", "/training", undefined, 30_000);
   } finally {
-    Object.assign(control, { disabled: false, textContent: "Teach it our hands" });
+    control.disabled = false;
+    show();
   }
 }
 

@@ -141,7 +141,10 @@ export default function teachPanel(exhibit) {
       setText("#teach-prompt", step ? "" : waitsFor);
       const sure = percent(Math.max(...(reading?.probabilities ?? [0])));
       const isTaught = step && question.changes?.some(({ type }) => type === "teach");
-      setText("#now-says", isTaught ? `It now says “${reading?.label}”, ${sure} sure.` : "");
+      setText(
+        "#now-says",
+        isTaught ? `After teaching, it says “${reading?.label}”, ${sure} sure.` : "",
+      );
       for (const number of [1, 2, 3, 4])
         reveal(`#beat-${number}`, Boolean(step) && number === beat);
       for (const each of stepButtons) each.disabled = !step;
