@@ -10,23 +10,45 @@ from benchmarks.report import row
 from model.data.sets import pen_digits
 from model.pictures.decoding import decode
 from model.pictures.reading import read_picture
-from tests.scenes import KINDS, write
+from tests.scenes import KINDS, number, write
 
-EACH = 30
+EACH, NUMBERS = 45, 300
 PENS = (2, 7, 20)  # pixels wide, for a digit 170 to 300 high
+PHOTOS = ("soft shadow", "hard shadow", "ruled paper", "squared paper", "vignette", "stray specks")
+
+
+def outcome(model, content, digits):
+    """Whether it is read rightly, as many digits are found as there are, and a fault is doubted."""
+    whole = read_picture(model, decode(io.BytesIO(content)), shipped_finder())
+    is_right = whole.label == "".join(str(each.digit) for each in digits)
+    is_doubted = whole.found.left_out or any(map(whole.is_doubtful, range(len(whole.readings))))
+    return is_right, len(whole.readings) == len(digits), bool(is_doubted)
+
+
+def summary(what, outcomes):
+    right, found, doubted = np.array(outcomes).T
+    row(what, f"{right.mean():.1%} right, {found.mean():.1%} with every digit found")
+    shares = f"{doubted[~right].mean():.0%} of the wrong, {doubted[right].mean():.0%} of the right"
+    row("  with a doubt shown", shares)
 
 
 def main():
     model, rng = open_model("digits"), np.random.default_rng(2027)
-    digits, scores = pen_digits(Settings().data / "pendigits", "test"), {}
+    digits, outcomes = pen_digits(Settings().data / "pendigits", "test"), []
+
+    def some(count):
+        return [digits[index] for index in rng.choice(len(digits), count, replace=False)]
+
     for kind, picture_of in KINDS.items():
-        right = []
-        for number, index in enumerate(rng.choice(len(digits), EACH, replace=False)):
-            ink = write(digits[index].strokes, PENS[number % 3], rng.uniform(170, 300))
-            image = decode(io.BytesIO(picture_of(ink, rng)))
-            label = read_picture(model, image, shipped_finder()).label
-            right.append(label == str(digits[index].digit))
-        scores[kind] = np.mean(right)
-        row(kind, f"{scores[kind]:.1%}")
-    row(f"All {len(KINDS)} kinds, {EACH} pictures of each", f"{np.mean(list(scores.values())):.1%}")
-    row(f"The worst: {min(scores, key=scores.get)}", f"{min(scores.values()):.1%}")
+        for turn, digit in enumerate(some(EACH)):
+            ink = write(digit.strokes, PENS[turn % 3], rng.uniform(170, 300))
+            outcomes.append(outcome(model, picture_of(ink, rng), [digit]))
+        row(kind, f"{np.mean(outcomes[-EACH:], axis=0)[0]:.1%}")
+    summary(f"All {len(KINDS)} kinds, {EACH} pictures of each", outcomes)
+
+    outcomes = []
+    for turn in range(NUMBERS):
+        written = some(rng.integers(2, 8))
+        ink = number([each.strokes for each in written], rng)
+        outcomes.append(outcome(model, KINDS[PHOTOS[turn % len(PHOTOS)]](ink, rng), written))
+    summary(f"{NUMBERS} numbers of 2 to 7 digits", outcomes)

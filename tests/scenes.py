@@ -7,7 +7,7 @@ import io
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 pillow_heif.register_heif_opener()
 
@@ -219,3 +219,19 @@ KINDS = {
     "tiny": tiny,
     "window screenshot": window,
 }
+
+
+def number(hands, rng, size=SIZE):
+    """Digits' strokes as a line of ink, at any size that fits, and level or on a slope."""
+    height = rng.uniform(0.5, 0.8) * min(size[0] / len(hands), size[1] / 2.5)
+    gaps = height * rng.uniform(0.12, 0.45, len(hands))
+    widths = [height * np.ptp(np.concatenate(each), axis=0) for each in hands]
+    widths = np.array([height * across / max(across, down) for across, down in widths])
+    middles = np.cumsum(widths + gaps) - widths / 2
+    middles -= middles.mean()
+    slope, pen = rng.normal(0, 0.15), height * rng.uniform(0.025, 0.1)
+    ink = Image.new("L", size)
+    for strokes, x in zip(hands, middles, strict=True):
+        centre = 0.5 + np.array([x, slope * x + rng.normal(0, height / 15)]) / size
+        ink = ImageChops.lighter(ink, write(strokes, pen, height, centre, size))
+    return ink

@@ -13,7 +13,8 @@ MOST_BOXES = 3000
 
 def detections(detector: Network, contrast: Floats, faintest: float) -> tuple[Floats, ...]:
     """Boxes and their scores, best first; and every cell's score, which is the heat map."""
-    output = detector.output(contrast[None, ..., None])[..., 0]
+    # With a cell of blank all round, a digit at the very edge looks like any other.
+    output = detector.output(np.pad(contrast, networks.CELL)[None, ..., None])[:, 1:-1, 1:-1, 0]
     heat = sigmoid(output[networks.IS_DIGIT])
     boxes, scores = networks.boxes_of(output)[:, heat > faintest].T, heat[heat > faintest]
     kept = distinct(boxes, scores)

@@ -1,6 +1,7 @@
 """Finds every digit in a picture: looks at each scale, traces what it sees, and keeps the best."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -10,7 +11,7 @@ from model.arrays import Floats, cuts
 from model.errors import TooLargeError
 from model.finder import networks
 from model.finder.detection import detections
-from model.finder.levels import is_narrow, pyramid
+from model.finder.levels import Level, pyramid
 from model.finder.networks import Finder
 from model.layers.activations import sigmoid
 from model.pictures.limits import MOST_DIGITS
@@ -18,10 +19,9 @@ from model.pictures.limits import MOST_DIGITS
 FAINTEST_DETECTION = 0.15
 MOST_TRACED = 4 * MOST_DIGITS
 POSSIBLE, LIKELY, CERTAIN = 0.3, 0.5, 0.75  # scores: to be mentioned, counted, and beyond doubt
-CONVINCING = 0.87  # with such a sighting, no other way of looking is tried
+CONVINCING = 0.87  # with such a sighting, no other look is tried
 SHARED_INK = 0.5  # two sightings that share this much of either's ink are of one digit
 SAME_PLACE = 0.45  # and so are two whose boxes overlap this much, as a thin 1 traced twice
-MOST_MARGINED = 2000  # pixels high
 HEAT_SIDE = 96
 
 
@@ -31,6 +31,7 @@ class Sighting:
     score: float
     trace: Floats  # its ink from 0 to 1, as the tracer drew it round the box
     turn: float  # of its line, as the tracer judged it
+    digit: int  # what the tracer takes it for
     contrast: float  # of its ink, in grey levels
 
     @property
@@ -55,38 +56,18 @@ class Sighting:
 
 def find_digits(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
     """Whatever is possibly a digit, best first; and a heat map of the picture."""
-    if 2 * grey.shape[1] < grey.shape[0] < 30 * grey.shape[1] and len(grey) < MOST_MARGINED:
-        return _with_margins(finder, grey)
-    found = _search(finder, grey)
-    if _merit(found) < CONVINCING:  # it is the light that is the ink, perhaps
-        inverted = _search(finder, -grey)
-        is_sure = any(each.score >= CONVINCING for each in inverted[0])
-        if is_sure and _merit(inverted) > _merit(found):
-            return inverted
-    if _merit(found) < LIKELY and (finest := next(pyramid(grey), None)):
-        # A fine pen can be lost beside a dark band, such as its shadow, that passes for broad ink.
-        again, heat = _search(finder, finest.evenly_lit)
-        wide = [replace(e, box=e.box / finest.scale) for e in again if not is_narrow(e.box)]
-        if _merit((wide, heat)) >= CONVINCING:
-            return wide, heat
-    return found
+    tried = []
+    for look in _looks(grey):
+        tried.append(found := _search(finder, look))
+        if any(each.score >= CONVINCING for each in found[0]):
+            return found
+    return tried[0]
 
 
-def _merit(found: tuple[list[Sighting], Floats]) -> float:
-    """The best score. A mere line counts for less, since the gap between two strokes is one too."""
-    return max((e.score * (0.85 if is_narrow(e.box) else 1) for e in found[0]), default=0)
-
-
-def _with_margins(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
-    """A 1 that is cropped to its ink has no paper beside it to be told from."""
-    margin = len(grey) // 3
-    paper = np.percentile(grey, 90)
-    sightings, heat = find_digits(
-        finder, np.pad(grey, [(0, 0), (margin, margin)], constant_values=paper)
-    )
-    cut = heat.shape[1] * margin // (grey.shape[1] + 2 * margin)
-    shift = np.array([margin, 0, margin, 0])
-    return [replace(e, box=e.box - shift) for e in sightings], heat[:, cut : heat.shape[1] - cut]
+def _looks(grey: Floats) -> Iterator[Floats]:
+    yield grey
+    yield -grey  # the networks see only dark ink, and it may be the light that is the ink
+    yield networks.less_paper(grey)  # a hairline fades as it shrinks, and a pen's shadow does not
 
 
 def _search(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
@@ -96,7 +77,7 @@ def _search(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
     for level in pyramid(grey):
         boxes, scores, cells = detections(finder.detector, level.contrast, FAINTEST_DETECTION)
         seen += [(score, level, box) for box, score in zip(boxes, scores, strict=True)]
-        heat = np.maximum(heat, _stretched(cells, level.grey.shape, heat.shape))
+        heat = np.maximum(heat, _stretched(cells, level, heat.shape))
     seen.sort(key=lambda each: -each[0])
     sightings = []
     for cut in cuts(min(len(seen), MOST_TRACED), 64):
@@ -107,15 +88,21 @@ def _search(finder: Finder, grey: Floats) -> tuple[list[Sighting], Floats]:
         for (score, level, box), verdict, trace in zip(seen[cut], verdicts, traces, strict=True):
             # Both must agree, and the tracer, which has had the closer look, counts for more.
             both = float(score ** (1 / 3) * sigmoid(verdict[networks.IS_DIGIT]) ** (2 / 3))
-            if both >= POSSIBLE and trace.max() > 0.5 and (ink := level.ink_under(box, trace)):
-                turn = float(verdict[networks.TURN])
-                sightings.append(Sighting(box / level.scale, both, trace.copy(), turn, ink))
+            if both < POSSIBLE or trace.max() <= 0.5:
+                continue
+            turn, digit = float(verdict[networks.TURN]), int(verdict[networks.CLASSES].argmax())
+            if digit == 1 and level.is_edge(box, trace):
+                both = POSSIBLE
+            if ink := level.ink_under(box, trace):
+                place = level.in_picture(box)
+                sightings.append(Sighting(place, both, trace.copy(), turn, digit, ink))
     return _one_of_each(sightings), heat
 
 
-def _stretched(cells: Floats, shape: tuple[int, ...], wanted: tuple[int, ...]) -> Floats:
-    zoom = networks.CELL * np.array(wanted[::-1]) / shape[::-1]
-    matrix = np.column_stack([np.diag(zoom), (zoom - 1) / 2])
+def _stretched(cells: Floats, level: Level, wanted: tuple[int, ...]) -> Floats:
+    size = np.array(level.grey.shape[::-1]) - 2 * networks.CELL * level.margin
+    zoom = networks.CELL * np.array(wanted[::-1]) / size
+    matrix = np.column_stack([np.diag(zoom), (zoom - 1) / 2 - zoom * level.margin])
     return np.asarray(cv2.warpAffine(cells, matrix, wanted[::-1]), np.float32)
 
 

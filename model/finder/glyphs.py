@@ -12,7 +12,12 @@ from model.data.sets import MNIST, PENDIGITS, Part, pen_digits
 from model.finder.forms import FORMS, Glyph, scripted
 
 LETTERS = "ACEFHKMNPRTUVWXYacdefhkmnprtuvwxy+=%#$€£?"  # none that could be a digit
-SOURCES = {"mnist": 0.42, "pen": 0.26, "scripted": 0.3, "print": 0.02}  # and how often each is used
+SOURCES = {
+    "mnist": 0.42,
+    "pen": 0.26,
+    "scripted": 0.29,
+    "print": 0.03,
+}  # and the share of each
 SCRIPTED_EACH = 1500
 FINE = 2  # pictures are enlarged this much before they are thinned
 

@@ -12,52 +12,49 @@ from model.finder import networks
 
 MOST_PIXELS = 400_000  # at the finest scale, where a digit is then a fortieth of a photo's width
 STEP = 2**0.5  # between scales, so that every digit is seen at two
-BROADER_THAN_INK = 25  # pixels, at the scale of the digits that are looked for
-FINEST_GRAIN, COARSEST_GRAIN = 0.3, 10  # in grey levels
+FINEST_GRAIN, COARSEST_GRAIN = 0.4, 10  # in grey levels
 ABOVE_GRAIN = 2.2  # times
-NARROW = 0.25  # of a box's height
-DARKER_SIDE = 30  # a percentile, which is on the dark side of any edge through the middle of a crop
+BESIDE = 5  # pixels of a crop: just clear of the broadest pen
 
 
 @dataclass(frozen=True)
 class Level:
     scale: Floats  # from a box in the picture to the same box here
     grey: Floats
+    margin: int = 0  # cells of blank paper that were added all round
+
+    def in_picture(self, box: Floats) -> Floats:
+        return np.asarray((box - networks.CELL * self.margin) / self.scale)
 
     @cached_property
-    def evenly_lit(self) -> Floats:
-        """Less the paper, which is what is left when all that is as narrow as ink is filled in.
-        So the edge of a shadow, which may be far stronger than the ink, is gone."""
-        paper = cv2.morphologyEx(self.grey, cv2.MORPH_CLOSE, np.ones((BROADER_THAN_INK,) * 2))
-        return np.asarray(self.grey - paper)
+    def marks(self) -> Floats:
+        return networks.less_paper(self.grey)
 
     @cached_property
     def contrast(self) -> Floats:
-        return networks.normalised(self.evenly_lit)
+        return networks.evened(self.marks)
 
     @cached_property
     def grain(self) -> float:
         """The paper's standard deviation, from the quietest quarter of it."""
-        some = self.evenly_lit[::2, ::2]
+        some = self.marks[::2, ::2]
         spread = 3 * np.percentile(np.abs(some - np.median(some)), 25)
         return float(np.clip(spread, FINEST_GRAIN, COARSEST_GRAIN))
 
     def ink_under(self, box: Floats, trace: Floats) -> float:
-        """How much darker it is under a trace than beside it; 0 if that is only the grain, in which
-        the networks can find shapes, or the edge of something broad, which can pass for a 1."""
-
-        def darker(picture: Floats, percentile: float) -> float:
-            around = networks.cut_out(picture, box, cv2.BORDER_REPLICATE)
-            return float(np.percentile(around, percentile) - around[trace > 0.5].mean())
-
-        if is_narrow(box) and darker(self.grey, DARKER_SIDE) < ABOVE_GRAIN * self.grain:
-            return 0
-        strength = darker(self.evenly_lit, 50)
+        """How much darker it is under a trace than round it; 0 if that is only the grain, in which
+        the networks can find shapes."""
+        around = networks.cut_out(self.marks, box, cv2.BORDER_REPLICATE)
+        strength = float(np.percentile(around, 60) - around[trace > 0.5].mean())
         return strength if strength > ABOVE_GRAIN * self.grain else 0
 
-
-def is_narrow(box: Floats) -> bool:
-    return bool(box[2] - box[0] < NARROW * (box[3] - box[1]))
+    def is_edge(self, box: Floats, trace: Floats) -> bool:
+        """The edge of something broad can pass for a 1, but is not lighter on both sides."""
+        around = networks.cut_out(self.grey, box, cv2.BORDER_REPLICATE)
+        left, under, right = (
+            around[np.roll(trace > 0.5, shift, axis=1)].mean() for shift in (-BESIDE, 0, BESIDE)
+        )
+        return bool(min(left, right) - under < self.grain)
 
 
 def pyramid(grey: Floats) -> Iterator[Level]:
@@ -70,5 +67,8 @@ def pyramid(grey: Floats) -> Iterator[Level]:
         is_larger = wanted[0] > level.shape[1]
         smooth = cv2.INTER_CUBIC if is_larger else cv2.INTER_AREA
         resized = np.asarray(cv2.resize(level, wanted.tolist(), interpolation=smooth), np.float32)
-        yield Level(np.tile(wanted / size, 2), resized)
+        # A 1 that is cropped to its ink has no paper round it, and would pass for a ruled line.
+        margin = int(2 * wanted[0] < wanted[1] <= networks.LARGEST)
+        padded = np.pad(resized, networks.CELL * margin, constant_values=resized.max())
+        yield Level(np.tile(wanted / size, 2), padded, margin)
         level, scale = level if is_larger else resized, scale / STEP

@@ -49,5 +49,5 @@ def _cut_outs(finder: Finder, hands: glyphs.Glyphs, rng: Generator) -> list[tupl
             # What the tracer cannot make out either would only teach noise.
             named = output[networks.MIDDLE].mean(axis=(1, 2))[networks.CLASSES].argmax()
             if named == each.digit and trace.max() > 0.5:
-                made.append((each.digit, fitted(trace, each.turn)))
+                made.append((each.digit, fitted(trace, each.turn, is_slanted=True)))
     return made

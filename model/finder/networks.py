@@ -4,7 +4,8 @@ The *detector* slides over a picture and says, for each 8×8 cell, whether a dig
 and what its box is. The *tracer* looks closely at one box. It says whether that really is one whole
 digit, and marks that digit's ink, without its neighbours or the paper's lines.
 
-Both also name the digit. That helps them to learn, but is never the answer: the chosen model is.
+Both also name the digit. That helps them to learn, and to doubt an answer, but it is never the
+answer: the chosen model gives that.
 """
 
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ SMALLEST, LARGEST = 18, 40  # the heights that the detector looks for
 BOX_UNIT = 8  # pixels: it gives a box as its centre's offset and its size, in these
 CROP, CROPPED_DIGIT, BLOCK = 32, 22, 4  # the tracer's picture, its box there, and one cell of it
 TRACED_PEN = 2.5
+BROADER_THAN_INK = 25  # pixels, at the scale of the digits that are looked for
 
 # Which maps of the outputs mean what.
 IS_DIGIT, CLASSES, BOX = 0, slice(1, 11), slice(11, 15)
@@ -53,13 +55,25 @@ class Finder:
     recipe: dict[str, Any] = field(default_factory=dict)
 
 
-def normalised(grey: Floats) -> Floats:
+def less_paper(grey: Floats) -> Floats:
+    """The paper is what is left when all that is as narrow as ink is filled in. Without it, the
+    edge of a shadow, which may be far stronger than the ink, is gone."""
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((BROADER_THAN_INK,) * 2))
+    return np.asarray(grey - paper)
+
+
+def evened(marks: Floats) -> Floats:
     """Each pixel beside its surroundings, so that faint pencil in a shadow looks like any ink."""
-    detail = grey - cv2.blur(grey, (21, 21))
+    detail = marks - cv2.blur(marks, (21, 21))
     spread = np.sqrt(np.maximum(0, cv2.blur(detail * detail, (41, 41))))
     # Where there is next to nothing, it is not blown up.
     contrast: Floats = detail / (1.5 * spread + 0.12 * spread.max() + 0.3)
     return contrast
+
+
+def normalised(grey: Floats) -> Floats:
+    """A picture as both networks are shown it."""
+    return evened(less_paper(grey))
 
 
 def cell_centres(shape: Shape) -> Floats:

@@ -28,7 +28,7 @@ def smooth_noise(shape: Shape, grain: float, rng: Generator) -> Floats:
 
 def photographed(ink: Floats, boxes: list[Floats], rng: Generator) -> Floats:
     """Grey levels from the ink's cover. Nothing solid is laid over the boxes."""
-    shape, darkness = ink.shape, 0.08 * 12 ** rng.beta(3, 1)
+    shape, darkness = ink.shape, 0.06 * 16 ** rng.beta(2, 1)
     y, x = np.indices(shape, np.float32)
 
     def past_a_line() -> Floats:
@@ -53,21 +53,23 @@ def photographed(ink: Floats, boxes: list[Floats], rng: Generator) -> Floats:
     grey = (1 - darkness * ink) * np.maximum(0, 1 - darkness * clutter)
 
     grey *= 1 + rng.exponential(0.04) * smooth_noise(shape, rng.uniform(25, 90), rng)
-    if rng.random() < 0.25:  # a shadow's edge, or the narrow shadow of something
+    if rng.random() < 0.36:  # a shadow's edge, or the narrow shadow of something
         edge = past_a_line()
-        edge = np.abs(edge) - rng.uniform(2, 12) if rng.random() < 0.3 else edge
-        grey *= 1 - rng.uniform(0.05, 0.28) * (1 - np.tanh(edge / (0.5 + rng.exponential(3))))
+        edge = np.abs(edge) - 2 * 7 ** rng.random() if rng.random() < 0.5 else edge
+        grey *= 1 - rng.uniform(0.05, 0.28) * (1 - np.tanh(edge / (0.4 + rng.exponential(2))))
     for _ in range(2):
         if rng.random() < (0.2 if boxes else 0.6):
             _lay_something(grey, boxes, rng)
 
-    if rng.random() < 0.2:  # chalk, or a dark screen
-        grey = 1.15 - grey
     if (blur := rng.exponential(0.35)) > 0.3:
         grey = np.asarray(cv2.GaussianBlur(grey, (5, 5), min(blur, 1.4)), np.float32)
     noise = darkness * min(0.12, rng.exponential(0.025)) * rng.standard_normal(shape, np.float32)
-    levels: Floats = rng.uniform(90, 240) * (grey + noise)
-    return levels.astype(np.float32)
+    levels: Floats = (rng.uniform(90, 220) * (grey + noise)).astype(np.float32)
+    if darkness > 0.25 and rng.random() < 0.12:
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(15, 90))]
+        _, jpeg = cv2.imencode(".jpg", levels.clip(0, 255).astype(np.uint8), quality)
+        return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE), np.float32)
+    return levels
 
 
 def _rules(shape: Shape, rng: Generator) -> Glyph:

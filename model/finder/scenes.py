@@ -18,7 +18,8 @@ from model.finder.paper import inked, smooth_noise
 
 SHAPE = (96, 128)
 # Digits of the heights that the finder looks for, larger ones, smaller ones, and none.
-HEIGHTS = {(19, 39): 0.74, (40, 140): 0.15, (6, 18): 0.06, (0, 0): 0.05}
+HEIGHTS = {(19, 39): 0.72, (40, 160): 0.16, (6, 18): 0.05, (0, 0): 0.07}
+NEGATIVES = 0.06  # the share with light ink on a dark ground, in which nothing is to be found
 USUAL_DIGITS = (*range(10), 1)  # a 1 is the easiest to miss
 PUNCTUATION = (
     [[(0, 0.45), (0.02, 0.47)]],
@@ -61,7 +62,9 @@ def scene(glyphs: Glyphs, rng: Generator) -> tuple[Floats, list[Written]]:
         ghost = inked([stroke for each in behind for stroke in each.strokes], SHAPE, pen + 0.5)
         ink = np.maximum(ink, rng.uniform(0.04, 0.2) * cv2.blur(ghost[:, ::-1], (3, 3)))
     grey = paper.photographed(ink, [each.box for each in digits], rng)
-    return _cropped(grey, digits, rng) if digits and rng.random() < 0.3 else (grey, digits)
+    if rng.random() < (0.33 if digits else 0.5):
+        grey, digits = _cropped(grey, digits, rng)
+    return (255 - grey, []) if rng.random() < NEGATIVES else (grey, digits)
 
 
 def _page(glyphs: Glyphs, height: float, rng: Generator) -> tuple[list[Written], Glyph, Glyph]:
@@ -73,6 +76,7 @@ def _page(glyphs: Glyphs, height: float, rng: Generator) -> tuple[list[Written],
     middle = np.array(SHAPE[::-1]) / 2 + rng.normal(0, (8, 10))
     rows = 1 if rng.random() < 0.5 else min(5, int(SHAPE[0] / height / 1.3) + 1)
     pitch = rng.uniform(1.15, 2)
+    climb = rng.uniform(-1, 1) if rng.random() < 0.1 else 0  # a stair: the digits stay upright
     digits: list[Written] = []
     marks: Glyph = []
     furniture: Glyph = []
@@ -82,9 +86,12 @@ def _page(glyphs: Glyphs, height: float, rng: Generator) -> tuple[list[Written],
         def placed(strokes: Glyph, down: float = row * pitch) -> Glyph:
             return [(stroke + np.array([0, down])) @ onto_page + middle for stroke in strokes]
 
-        digits += [Written(digit, placed(glyph), turn) for digit, glyph in line]
-        marks += placed(others)
-        furniture += placed(printed)
+        for digit, glyph in line:
+            down = row * pitch + climb * np.concatenate(glyph)[:, 0].mean()
+            digits.append(Written(digit, placed(glyph, down), turn))
+        if not climb:
+            marks += placed(others)
+            furniture += placed(printed)
     return digits, marks, furniture
 
 
@@ -148,9 +155,10 @@ def _rectangle(left: float, right: float, reach: float) -> Floats:
 
 
 def _cropped(grey: Floats, digits: list[Written], rng: Generator) -> tuple[Floats, list[Written]]:
-    """Cut close to the writing, as a scanner or a screenshot is."""
-    boxes = np.array([each.box for each in digits])
-    margins = rng.exponential(4, 4) - 1
+    """Cut close to the writing, as a scanner or a screenshot is; or small, as any picture is at
+    its coarsest scales."""
+    boxes = np.array([each.box for each in digits] or [np.array([50.0, 38, 70, 56])])
+    margins = rng.exponential(rng.choice([1.5, 4, 12]), 4) - 0.5
     left, top = np.clip(boxes[:, :2].min(axis=0) - margins[:2], 0, 60).astype(int)
     right, bottom = np.maximum(boxes[:, 2:].max(axis=0) + margins[2:], (left + 8, top + 8))
     moved = [

@@ -12,7 +12,7 @@ from model.arrays import Floats
 from model.finder import networks, targets
 from model.finder.detection import detections
 from model.finder.glyphs import Glyphs
-from model.finder.networks import Finder
+from model.finder.networks import CELL, Finder
 from model.finder.scenes import SHAPE, Written, scene
 from model.network import Network
 from model.training.recipes import Recipe
@@ -87,8 +87,10 @@ class FinderRun:
         grey, digits = scene(self.glyphs, rng)
         x = np.zeros((1, *SHAPE), np.float32)
         x[0, : grey.shape[0], : grey.shape[1]] = _contrast(grey, rng)
-        cells = tuple(side // networks.CELL for side in SHAPE)
-        return [(x, targets.for_detector(digits, grey.shape, cells))]
+        wanted = targets.for_detector(digits, grey.shape, tuple(side // CELL for side in SHAPE))
+        # A small picture lies anywhere on the blank, so that each of its edges is met.
+        cells = rng.integers(np.subtract(SHAPE, grey.shape) // CELL + 1)
+        return [(np.roll(x, CELL * cells, (1, 2)), np.roll(wanted, cells, (1, 2)))]
 
     def _for_tracer(self, rng: Random) -> list[Example]:
         grey, digits = scene(self.glyphs, rng)

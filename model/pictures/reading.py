@@ -19,7 +19,6 @@ from model.pictures.limits import SURE
 from model.pictures.symbols import find_symbol
 from model.strokes import BOX, CENTRE
 
-WIDTH = 0.83  # print and careful writing are rounder than the quick hands of MNIST
 NEAREST = Image.Resampling.NEAREST
 
 
@@ -31,6 +30,7 @@ class Part:
     box: Floats  # left, top, right and bottom, from 0 to 1
     row: int = 0
     score: float = 1  # how sure the finder is that it is a digit
+    looks_like: str | None = None  # and which one it takes it for
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,9 @@ class PictureReading:
         return " ".join("".join(each.label or "" for _, each in row) for _, row in rows) or None
 
     def is_doubtful(self, number: int) -> bool:
-        confidence = self.readings[number].probabilities.max()
-        return bool(self.found.parts[number].score < finding.CERTAIN or confidence < SURE)
+        part, reading = self.found.parts[number], self.readings[number]
+        is_sure = part.score >= finding.CERTAIN and reading.probabilities.max() >= SURE
+        return not (is_sure and part.looks_like in (None, reading.label))
 
 
 def read_picture(model: Model, image: Image.Image, finder: Finder) -> PictureReading:
@@ -89,7 +90,9 @@ def _digits(image: Image.Image, finder: Finder) -> Found:
     parts = []
     for number, row in enumerate(layout.in_rows(digits)):
         turn = layout.turn_of(row)
-        parts += [Part(fitted(e.trace, turn, WIDTH), box(e), number, e.score) for e in row]
+        for each in row:
+            pixels = fitted(each.trace, turn, is_slanted=True)
+            parts.append(Part(pixels, box(each), number, each.score, str(each.digit)))
     left_out = [box(each) for each in sightings if not any(each is other for other in digits)]
     return Found(parts, left_out, heat)
 

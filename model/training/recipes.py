@@ -85,7 +85,7 @@ RECIPES = {
 }
 
 # No classifier, but the networks of model/finder/.
-FINDER = Recipe("scenes", epochs=56, batch_size=32, rate=0.003, weight_decay=0.05)
+FINDER = Recipe("scenes", epochs=76, batch_size=32, rate=0.003, weight_decay=0.05)
 
 
 def recipe_for_own_pictures(count: int) -> Recipe:

@@ -3,6 +3,7 @@
 import io
 import tracemalloc
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from model.finder import finder_file, forms, glyphs, networks, targets
 from model.finder.training import FinderRun
 from model.inputs import DRAWING, INPUT_KINDS
 from model.pictures.decoding import decode
+from model.pictures.fitting import SLANTS
 from model.pictures.reading import find, read_picture
 from model.strokes import rasterize
 from model.training.recipes import FINDER
@@ -56,10 +58,52 @@ def test_digits_that_touch():
     assert reading(on(sheet(["2580"], step=0.66))).label == "2580"
 
 
-def test_print():
-    image = Image.new("RGB", (700, 200), "white")
-    ImageDraw.Draw(image).text((30, 40), "6 234567890", "black", ImageFont.load_default(90))
-    assert reading(image).label == "6234567890"
+@pytest.mark.parametrize("size", [40, 65, 90])
+def test_print_is_read_rightly_or_doubted(size):
+    image = Image.new("RGB", (9 * size, 2 * size), "white")
+    font = ImageFont.load_default(size)
+    ImageDraw.Draw(image).text((size / 2, size / 3), "6 1234567890", "black", font)
+    whole = reading(image)
+    assert whole.label[0] + whole.label[2:] == "6234567890"
+    assert whole.label[1] == "1" or whole.is_doubtful(1)  # `digits` can take its flag for a 7's
+    assert read_picture(open_model("digits-lenet"), image, shipped_finder()).label == "61234567890"
+
+
+def test_a_digit_that_the_finder_takes_for_another_is_doubtful():
+    whole = reading(on(sheet(["35"])))
+    three, five = whole.found.parts
+    swapped = replace(whole.found, parts=[three, replace(five, looks_like="6")])
+    assert [whole.is_doubtful(n) for n in (0, 1)] == [False, False]
+    assert [replace(whole, found=swapped).is_doubtful(n) for n in (0, 1)] == [False, True]
+
+
+@pytest.mark.parametrize("slant", [-0.3, 0, 0.6])
+def test_cut_outs_all_lean_alike(slant):
+    leaning = [[(x - slant * y, y) for x, y in stroke] for stroke in DIGITS["0"]]
+    [part] = reading(on(write(leaning, 8))).found.parts
+    down, across = np.indices((28, 28)).reshape(2, -1)
+    (_, together), (_, tall) = np.cov(across, down, aweights=part.pixels.ravel())
+    assert -together / tall == pytest.approx(SLANTS[1], abs=0.05)
+
+
+@pytest.mark.parametrize("climb", [-0.8, 0.8])
+def test_upright_digits_on_a_steep_line(climb):
+    places = [(0.5 + 0.13 * n, 0.5 + 0.13 * n * climb) for n in range(-2, 3)]
+    inks = (write(DIGITS[d], 5, 70, at, (640, 640)) for d, at in zip("23845", places, strict=True))
+    assert reading(on(reduce(ImageChops.lighter, inks))).label == "23845"
+
+
+def test_a_1_across_the_edge_of_a_shadow_is_no_edge():
+    image = np.array(on(sheet(["2141"]), colour=(120,) * 3))
+    image[: len(image) // 2] //= 2
+    assert reading(Image.fromarray(image)).label == "2141"
+
+
+@pytest.mark.parametrize("pen", [3, 10])
+def test_a_1_that_is_cropped_to_its_ink(pen):
+    ink = write([[(0.55, 0.1), (0.45, 0.9)]], pen)
+    whole = reading(on(ink.crop(ink.getbbox())))
+    assert whole.label == "1" and whole.found.parts[0].box == pytest.approx([0, 0, 1, 1], abs=0.1)
 
 
 def test_an_empty_box_is_no_digit_and_nor_is_a_pen():
@@ -137,9 +181,19 @@ def test_training_learns_and_is_the_same_on_any_number_of_cores(run, tmp_path):
     for threads in (1, 2):
         again = FinderRun(run.recipe, run.glyphs)
         again.steps_each = 12
-        losses = list(again.steps(threads))
+        for _ in again.steps(threads):
+            pass
         finder_file.save(again.finder, tmp_path / str(threads))
-    assert np.mean(losses[8:12]) < np.mean(losses[:3])
+    # On the same scenes, since one batch differs from the next by more than a few steps teach.
+    rng, barely = np.random.default_rng(2), FinderRun(run.recipe, run.glyphs)
+    barely.steps_each = 1
+    list(barely.steps(1))
+    examples = [each for _ in range(16) for each in run._for_detector(rng)]
+    x, wanted = (np.stack(each, axis=-1) for each in zip(*examples, strict=True))
+    before, after = (
+        targets.detector_loss(each.finder.detector.output(x), wanted)[0] for each in (barely, again)
+    )
+    assert after < before
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
     saved_weights = finder_file.load(tmp_path / "1").tracer.values
     np.testing.assert_array_equal(saved_weights, again.finder.tracer.values)

@@ -11,8 +11,10 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 from app.shipped import open_model, shipped_finder
 from model.data.sets import CIFAR10, FASHION_MNIST, MNIST, SAMPLES
 from model.errors import InputError, TooLargeError
+from model.finder.finding import find_digits
 from model.inputs import DRAWING, GARMENT, INPUT_KINDS, PHOTO
 from model.pictures.decoding import FORMATS, decode
+from model.pictures.grey import ink_grey
 from model.pictures.kinds import guess_kind
 from model.pictures.reading import find, read_picture
 from tests import scenes
@@ -45,7 +47,7 @@ def test_examples(path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_with_thin_and_thick_pens(kind):
     rng = np.random.default_rng(0)
-    pens = {"2": 3, "4": 20, "5": 8}
+    pens = {"2": 3, "4": 20, "5": 8, "3": 2, "0": 14}
     assert [read(KINDS[kind](write(DIGITS[d], pen), rng)) for d, pen in pens.items()] == list(pens)
 
 
@@ -87,8 +89,11 @@ def test_a_hairline_on_a_large_sheet():
 
 @pytest.mark.parametrize("digit", ["5", "7"])
 def test_loose_tops_and_bars_are_kept(digit):
-    [whole], [without] = (parts(on(write(each, 6))) for each in (DIGITS[digit], DIGITS[digit][:1]))
-    assert whole.pixels.sum() > 1.1 * without.pixels.sum()
+    [whole], [without] = (
+        find_digits(shipped_finder(), ink_grey(on(write(each, 6))))[0][:1]
+        for each in (DIGITS[digit], DIGITS[digit][:1])
+    )
+    assert whole.trace.sum() > 1.1 * without.trace.sum()
 
 
 @pytest.mark.parametrize("number", ["2027", "11", "54", "1234567890"])
