@@ -278,7 +278,12 @@ def test_a_slip_is_written_again_and_the_board_says_that_its_result_is_old(open_
     board.click("#teach-hands")
     expect(board.locator("#taught-basis")).to_have_text("Taught by 1 of us")
 
+    for way_back in ("0 next", "1 later"):
+        learner.get_by_role("button", name="0 sent").click()
+        learner.get_by_role("button", name=way_back).click()
+        expect(learner.locator("#asked")).to_contain_text("Write a 1")
     learner.get_by_role("button", name="0 sent").dblclick()
+    learner.reload()
     expect(learner.locator("#asked")).to_have_text("Write your 0 again")
     write(learner, "0")
     expect(learner.locator("#asked")).to_contain_text("Write a 1")

@@ -3,14 +3,19 @@
 /** @import { Stroke } from "../../lib/types.js" */
 import { LIMITS } from "../../lib/limits.js";
 import { rasterize } from "../../lib/raster.js";
+import { inTab } from "../../storage.js";
 import { find, onClick, reveal, setText } from "../../views/dom.js";
 import { announce, toast } from "../../views/notices.js";
 import { withOwnInk } from "../place.js";
 import { sidePad } from "../side-pad.js";
 import { askClass, membership, setMembership, update, watchMemberships } from "./membership.js";
 
-/** A digit that was sent, and is being written again. @type {number | null} */
-let again = null;
+/** A digit that was sent, and is being written again. Like its ink, that outlasts a reload. */
+const keyOfAgain = () => `again.${membership("joined")?.key}`;
+/** @returns {number | null} */
+const again = () => inTab.recall(keyOfAgain());
+/** @param {number | null} digit */
+const writeAgain = (digit) => inTab.remember(keyOfAgain(), digit);
 
 /** By digit: "sent", "sending", "next" or "later". */
 function statuses() {
@@ -19,27 +24,27 @@ function statuses() {
     if (outbox.some(({ label }) => label === digit)) return "sending";
     return sent.includes(digit) ? "sent" : "later";
   });
-  return all.map((status, digit) => (digit === (again ?? all.indexOf("later")) ? "next" : status));
+  return all.map((status, digit) =>
+    digit === (again() ?? all.indexOf("later")) ? "next" : status,
+  );
 }
 
 const chips = [...find("#digits").querySelectorAll("button")];
 
 function show() {
   const joined = membership("joined");
-  if (!joined) {
-    again = null;
-    return;
-  }
+  if (!joined) return;
   const all = statuses();
   const next = all.indexOf("next");
   chips.forEach((chip, digit) => {
     chip.className = all[digit];
-    chip.disabled = all[digit] !== "sent" && digit !== again;
+    const isWayBack = again() !== null && (digit === again() || digit === all.indexOf("later"));
+    chip.disabled = all[digit] !== "sent" && !isWayBack;
     setText(chip.children[0], all[digit] === "sent" ? "sent: write it again" : all[digit]);
   });
   const ending = all.includes("sending") ? "Sending…" : "Thank you! All ten are in.";
   const task =
-    again === null ? `${next === 8 ? "an" : "a"} ${next}, your own way` : `your ${next} again`;
+    again() === null ? `${next === 8 ? "an" : "a"} ${next}, your own way` : `your ${next} again`;
   setText("#asked", next < 0 ? ending : `Write ${task}`);
   reveal("#redo-hint", next < 0);
   setText("#own-class", joined.code);
@@ -57,7 +62,7 @@ export function offerDigits() {
   chips.forEach((chip, digit) => {
     chip.addEventListener("click", ({ detail }) => {
       if (detail > 1) return; // the second half of a double tap would undo the first
-      again = again === digit ? null : digit;
+      writeAgain(statuses()[digit] === "sent" ? digit : null);
       show();
     });
   });
@@ -66,8 +71,8 @@ export function offerDigits() {
     if (next < 0 || !pad.strokes.length) return;
     const strokes = thinned(pad.strokes);
     const pixels = Array.from(rasterize(strokes));
-    const drawing = { label: `${next}`, strokes, pixels, replaces: again !== null };
-    again = null;
+    const drawing = { label: `${next}`, strokes, pixels, replaces: again() !== null };
+    writeAgain(null);
     // It waits in this browser until the server has acknowledged it, so no reload can lose it.
     update("joined", { outbox: [...(membership("joined")?.outbox ?? []), drawing] });
     replace([]);

@@ -138,8 +138,10 @@ function showResult({ state, work }, { model }, { subject, reading }) {
     i && row !== parts[i - 1].row ? ` ${label}` : label,
   );
   const doubtful = parts.filter((part) => part.isDoubtful).length;
+  const rows = (parts.at(-1)?.row ?? 0) + 1;
   const remarks = [
     subject.isDot && "That is only a dot.",
+    rows > 2 && `${rows} rows in all`, // some may be scrolled out of sight
     doubtful && `${several(doubtful, "digit")} doubtful`,
     subject.leftOut.length &&
       `${several(subject.leftOut.length, subject.placement ? "speck" : "mark")} left out`,
