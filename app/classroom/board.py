@@ -33,7 +33,9 @@ def basis(drawings: Records) -> str:
 
 def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> dict[str, Any]:
     """`drawings` have the COLUMNS."""
-    readings = Counter((each.label, each.answers) for each in counted(drawings))
+    readings = Counter(
+        (label, answers) for _, _, label, answers, status in drawings if status != "hidden"
+    )
     scores = []
     for place, name in enumerate(DIGIT_MODELS):
         confusion = [[0] * 10 for _ in range(10)]
