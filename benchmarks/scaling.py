@@ -1,5 +1,6 @@
 """The other routes and commands, each at a usual size and at ten times that."""
 
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -119,7 +120,11 @@ def commands(scratch):
 
 
 def main():
-    with Server() as server, httpx.Client(base_url=server.url, timeout=300) as client:
+    with (
+        tempfile.TemporaryDirectory() as runs,  # so that no run has been made before
+        Server(env=os.environ | {"DIGITLENS_RUNS": runs}) as server,
+        httpx.Client(base_url=server.url, timeout=300) as client,
+    ):
         routes(client)
     with tempfile.TemporaryDirectory() as scratch:
         commands(Path(scratch))
