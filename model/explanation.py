@@ -55,7 +55,7 @@ def arithmetic(reading: Reading, neuron: Neuron, strongest: int = 6) -> Arithmet
     inputs = reading.activations(number - 1)
     weights = _weights_over(inputs, reading, number, index)
     products = inputs * weights
-    main = _strongest(products, strongest)
+    main = [place for _, place in _strongest(products.reshape(1, -1), strongest)]
     strongest_inputs = [(i, float(inputs.flat[i]), float(weights.flat[i])) for i in main]
 
     place = unit, *cell = np.unravel_index(index, stage.shape)
@@ -100,14 +100,15 @@ def _weights_over(inputs: Floats, reading: Reading, number: int, index: int) -> 
     return step.input_gradient(only_this)[..., 0]
 
 
-def _strongest(products: Floats, count: int) -> list[int]:
-    """Where the few that are furthest from zero are, furthest first. A zero is never one."""
-    sizes, places = np.abs(products).ravel(), []
+def _strongest(products: Floats, count: int) -> list[tuple[int, int]]:
+    """Row and place of the few in each row that are furthest from zero. A zero is never one."""
+    sizes, found = np.abs(products), []
     for _ in range(count):
-        if sizes.item(place := int(sizes.argmax())):
-            places.append(place)
-            sizes[place] = 0
-    return places
+        for row, place in enumerate(sizes.argmax(axis=1).tolist()):
+            if sizes.item(row, place):
+                found.append((row, place))
+                sizes[row, place] = 0
+    return found
 
 
 def strongest_paths(
@@ -117,14 +118,26 @@ def strongest_paths(
     each of those, and so on back to the input."""
     links, frontier = [], [end[1]]
     for number in range(end[0], -1, -1):
-        inputs, sources = reading.activations(number - 1), set()
-        for index in frontier:
-            products = (inputs * _weights_over(inputs, reading, number, index)).ravel()
-            for place in _strongest(products, count if len(frontier) == 1 else 1):
-                links.append(((number - 1, place), (number, index), products.item(place)))
-                sources.add(place)
-        frontier = sorted(sources)
+        products = _products(reading, number, frontier)
+        found = _strongest(products, count if len(frontier) == 1 else 1)
+        links += [
+            ((number - 1, place), (number, frontier[row]), products.item(row, place))
+            for row, place in found
+        ]
+        if not (frontier := sorted({place for _, place in found})):
+            break
     return links
+
+
+def _products(reading: Reading, number: int, neurons: list[int]) -> Floats:
+    """Weight × activation of every input, in a row for each of these neurons of a stage."""
+    inputs, stage = reading.activations(number - 1), reading.network.stages[number]
+    if len(stage.shape) == 1:
+        weights = reading.network.parameters[stage.first]["weight"].T[neurons]
+    else:
+        weights = np.array([_weights_over(inputs, reading, number, n).ravel() for n in neurons])
+    products: Floats = weights * inputs.ravel()
+    return products
 
 
 def visible_patch(network: Network, neuron: Neuron) -> tuple[int, int, int] | None:
