@@ -33,9 +33,7 @@ def basis(drawings: Records) -> str:
 
 def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> dict[str, Any]:
     """`drawings` have the COLUMNS."""
-    readings = Counter(
-        (label, answers) for _, _, label, answers, status in drawings if status != "hidden"
-    )
+    readings = Counter((label, answers) for _, _, label, answers, _ in counted(drawings))
     scores = []
     for place, name in enumerate(DIGIT_MODELS):
         confusion = [[0] * 10 for _ in range(10)]
@@ -67,14 +65,8 @@ def board(found: Any, learners: Records, drawings: Records, models: Catalog) -> 
         "counted": readings.total(),
         "scores": scores,
         "drawings": [
-            {
-                "id": id,
-                "learner": learner,
-                "label": label,
-                "answers": list(answers),
-                "status": status,
-            }
-            for id, learner, label, answers, status in drawings
+            {"id": id, "learner": number, "label": label, "answers": [*answers], "status": status}
+            for id, number, label, answers, status in drawings
         ],
         "trained": found.trained,
         "is_trained_old": bool(found.trained) and found.trained.get("basis") != basis(drawings),

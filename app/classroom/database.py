@@ -15,6 +15,7 @@ OUR_LOCK = 0xD16175  # any number that no other program uses
 SQLITE_PRAGMAS = (
     "synchronous = FULL",  # what is acknowledged is on the disk
     "foreign_keys = ON",
+    "cache_size = -200",  # kilobytes: each write by another connection empties it anyway
     "secure_delete = ON",  # what is deleted is overwritten
 )
 

@@ -47,8 +47,8 @@ class Office:
         self,
         address: str,
         work: Callable[["Register"], Result],
-        has_key: bool = True,
-        is_poll: bool = False,
+        has_key: bool,
+        is_poll: bool,
     ) -> Result:
         """Someone who knows only a code waits whether it is right or wrong, so waiting tells them
         nothing. Nobody with a good key ever waits."""

@@ -5,9 +5,10 @@ import secrets
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, func, select
+from sqlalchemy import Connection, Executable, Table, bindparam, func, select
 
 from app.classroom import rules
 from app.classroom.database import Database
@@ -16,7 +17,14 @@ from app.classroom.schema import classes, drawings, learners, teachers
 
 Record = Any  # a row, with its columns as attributes
 
-# Every learner asks this every two seconds, so it is one statement, built once.
+ALL = rules.MOST_LEARNERS * rules.MOST_DRAWINGS
+
+# Building a statement takes longer than running it, so those that are run often are built once.
+_LEARNERS_OF = select(learners.c.number, learners.c.progress).filter_by(code=bindparam("code"))
+_LOCK = select(classes.c.code).filter_by(code=bindparam("code")).with_for_update()
+_NEXT_VERSION = (
+    classes.update().filter_by(code=bindparam("of")).values(version=classes.c.version + 1)
+)
 _CLASS_OF = {
     table: select(classes, table.c.key)
     .outerjoin(table, (table.c.code == classes.c.code) & (table.c.key == bindparam("key")))
@@ -89,7 +97,7 @@ class Register:
             if _count(db, drawings, learner=learner) >= rules.MOST_DRAWINGS:
                 raise RefusedError(413, f"A learner can send {rules.MOST_DRAWINGS} drawings.")
             content = {"label": label, "strokes": strokes, "pixels": pixels, "answers": answers}
-            db.execute(drawings.insert().values(learner=learner, digest=digest, **content))
+            db.execute(drawings.insert(), {"learner": learner, "digest": digest, **content})
         if replaces:
             self.database.scrub()
 
@@ -121,20 +129,20 @@ class Register:
             return int(_class_for(db, caller, teachers).version)
 
     def overview(
-        self, caller: Caller, *columns: str, after: int = 0, most: int | None = None
+        self, caller: Caller, *columns: str
     ) -> tuple[Record, Sequence[Record], Sequence[Record]]:
         """For a teacher: the class, its learners, and these columns of its drawings."""
         with self.database.reading() as db:
             found = _class_for(db, caller, teachers)
-            members = select(learners.c.number, learners.c.progress).filter_by(code=caller.code)
-            drawn = (
-                select(drawings.c.id, learners.c.number, *(drawings.c[name] for name in columns))
-                .join(learners)
-                .where(learners.c.code == caller.code, drawings.c.id > after)
-                .order_by(drawings.c.id)
-                .limit(most)
-            )
-            return found, db.execute(members).all(), db.execute(drawn).all()
+            members = db.execute(_LEARNERS_OF, {"code": caller.code}).all()
+            return found, members, _drawings(db, caller.code, columns)
+
+    def drawings(
+        self, caller: Caller, *columns: str, after: int = 0, most: int = ALL
+    ) -> Sequence[Record]:
+        with self.database.reading() as db:
+            _class_for(db, caller, teachers)
+            return _drawings(db, caller.code, columns, after, most)
 
     def arrange(self, caller: Caller, **values: Any) -> Record:
         """Returns the class as it was before."""
@@ -174,7 +182,7 @@ class Register:
         """Changes to one class take turns, so a limit that was checked still holds. Only a change
         by a member counts as use: a board that is left open does not keep a class alive."""
         with self.database.writing() as db:
-            db.execute(select(classes.c.code).filter_by(code=caller.code).with_for_update())
+            db.execute(_LOCK, {"code": caller.code})
             found = _class_for(db, caller, role)
             if role is not None:
                 _update(db, caller.code)
@@ -195,10 +203,31 @@ def _class_for(db: Connection, caller: Caller, role: Table | None) -> Record:
     return found
 
 
+def _drawings(
+    db: Connection, code: str, columns: tuple[str, ...], after: int = 0, most: int = ALL
+) -> Sequence[Record]:
+    return db.execute(_listing(columns), {"code": code, "after": after, "most": most}).all()
+
+
+@cache
+def _listing(columns: tuple[str, ...]) -> Executable:
+    return (
+        select(drawings.c.id, learners.c.number, *(drawings.c[name] for name in columns))
+        .join(learners)
+        .where(learners.c.code == bindparam("code"), drawings.c.id > bindparam("after"))
+        .order_by(drawings.c.id)
+        .limit(bindparam("most"))
+    )
+
+
 def _count(db: Connection, table: Table, **equal: object) -> int:
-    return db.scalar(select(func.count()).select_from(table).filter_by(**equal)) or 0
+    return db.scalar(_counting(table, *equal), equal) or 0
+
+
+@cache
+def _counting(table: Table, *columns: str) -> Executable:
+    return select(func.count()).select_from(table).filter_by(**{c: bindparam(c) for c in columns})
 
 
 def _update(db: Connection, code: str, **values: Any) -> None:
-    values |= {"used_at": time.time(), "version": classes.c.version + 1}
-    db.execute(classes.update().filter_by(code=code).values(values))
+    db.execute(_NEXT_VERSION, {"of": code, "used_at": time.time(), **values})

@@ -46,5 +46,12 @@ def office(request: Request) -> Office:
     return found
 
 
-async def ask(request: Request, work: Callable[["Register"], Result], **how: bool) -> Result:
-    return await office(request).ask(request.client.host if request.client else "", work, **how)
+async def ask(
+    request: Request,
+    work: Callable[["Register"], Result],
+    *,
+    has_key: bool = True,
+    is_poll: bool = False,
+) -> Result:
+    address = request.client.host if request.client else ""
+    return await office(request).ask(address, work, has_key, is_poll)

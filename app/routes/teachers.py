@@ -63,7 +63,9 @@ async def whole_board(
     known: Annotated[int | None, Query(description="The `version` last seen.")] = None,
 ) -> Json:
     """Gives all that the board shows but the drawings' ink, unless that version is known."""
-    if known == await ask(request, lambda register: register.version(teacher), is_poll=True):
+    if known is not None and known == await ask(
+        request, lambda r: r.version(teacher), is_poll=True
+    ):
         return Json({"version": known})
     records = await ask(request, lambda register: register.overview(teacher, *board.COLUMNS))
     return Json(board.board(*records, catalog(request)))
@@ -76,8 +78,8 @@ async def inks(
     after: Annotated[int, Query(ge=0, lt=2**31, description="Only those with a higher id.")] = 0,
 ) -> Json:
     """Gives the strokes of the next 300 drawings."""
-    _, _, drawings = await ask(
-        request, lambda r: r.overview(teacher, "strokes", after=after, most=INKS_AT_ONCE)
+    drawings = await ask(
+        request, lambda r: r.drawings(teacher, "strokes", after=after, most=INKS_AT_ONCE)
     )
     return Json([{"id": each.id, "strokes": orjson.Fragment(each.strokes)} for each in drawings])
 
@@ -107,7 +109,7 @@ async def moderate(teacher: Teacher, wanted: api.Moderation, request: Request) -
 @router.post("/classes/{code}/training", response_model=api.Trained, responses=responses(507))
 async def train(teacher: Teacher, request: Request) -> Json:
     """Fine-tunes `digits` on the drawings of three learners in four, and tests it on the rest."""
-    _, _, drawings = await ask(request, lambda r: r.overview(teacher, "label", "status", "pixels"))
+    drawings = await ask(request, lambda r: r.drawings(teacher, "label", "status", "pixels"))
     models = catalog(request)
     trained = await asyncio.wrap_future(HEAVY.submit(_train, board.counted(drawings), models))
     try:
@@ -154,7 +156,7 @@ def _train(drawings: board.Records, models: Catalog) -> dict[str, Any]:
 @router.get("/classes/{code}/drawings.zip", **_a_file("application/zip"))
 async def download_drawings(teacher: Teacher, request: Request) -> Response:
     """Gives the drawings that are not hidden, in a form that `digitlens train --data` reads."""
-    _, _, drawings = await ask(request, lambda r: r.overview(teacher, "label", "status", "pixels"))
+    drawings = await ask(request, lambda r: r.drawings(teacher, "label", "status", "pixels"))
     return Response(await asyncio.to_thread(board.as_zip, drawings), media_type="application/zip")
 
 
