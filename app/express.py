@@ -9,7 +9,7 @@ from fastapi import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.questions import PredictQuestion
-from app.http import Json
+from app.http import WORTH_COMPRESSING, Json, compressing
 from app.routes.predictions import predict
 from model.errors import InputError
 
@@ -32,7 +32,11 @@ class Express:
             return heard.pop() if heard else await receive()
 
         reply = await _reply_to(heard[0], Request(scope))
-        await (reply or self.app)(scope, receive_again, send)
+        if reply is None:
+            await self.app(scope, receive_again, send)
+        else:
+            is_small = len(reply.body) < WORTH_COMPRESSING
+            await (reply if is_small else compressing(reply))(scope, receive, send)
 
 
 async def _reply_to(message: Message, request: Request) -> Json | None:

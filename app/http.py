@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect
@@ -32,6 +33,7 @@ HEADERS = [
     # Browsers ask before reusing a file, so they never mix the modules of two versions.
     (b"cache-control", b"no-cache"),
 ]
+WORTH_COMPRESSING = 2500  # bytes
 
 
 Responses = dict[int | str, dict[str, Any]]
@@ -136,6 +138,10 @@ def analyses(request: Request) -> Analyses:
 def catalog(request: Request) -> Catalog:
     found: Catalog = request.app.state.catalog
     return found
+
+
+def compressing(app: ASGIApp) -> ASGIApp:
+    return GZipMiddleware(app, WORTH_COMPRESSING, compresslevel=1)
 
 
 class SecurityHeaders:

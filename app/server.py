@@ -24,7 +24,7 @@ from app.assets import STATIC
 from app.catalog import Catalog
 from app.classroom.office import Office
 from app.express import Express
-from app.http import Api, SecurityHeaders, explain_errors
+from app.http import Api, SecurityHeaders, compressing, explain_errors
 from app.routes import (
     challenges,
     course,
@@ -108,8 +108,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for routes in ROUTES:
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), 300, compresslevel=7))
+    app.add_middleware(compressing)
     app.add_middleware(Express)
-    app.add_middleware(GZipMiddleware, minimum_size=2500, compresslevel=1)
     app.add_middleware(SecurityHeaders)
     app.add_exception_handler(404, pages.not_found)
     explain_errors(app)

@@ -76,6 +76,8 @@ class Variant:
 
     async def ready(self) -> Model:
         """As `model`, but without holding up the event loop."""
+        if not self.is_altered:
+            return self.entry.model
         done, model = self._furthest()
         if any(isinstance(change, Teach) for change in self.changes[done:]):
             return await self.in_turn(self.model)

@@ -16,9 +16,8 @@ from tests import scenes
 from tests.drawings import DIGITS
 from tests.running import Server, settled
 
-AS_THE_PAGE = [
-    request("/api/predict", {"pixels": p, "paths": True, "decimals": 2}) for p in PICTURES
-]
+ASKED = {"model": "digits", "changes": [], "off": [], "neuron": None, "paths": True, "others": []}
+AS_THE_PAGE = [request("/api/predict", ASKED | {"pixels": p, "decimals": 2}) for p in PICTURES]
 
 
 def phone_photo(width, height):

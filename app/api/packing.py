@@ -14,7 +14,7 @@ from model.inputs import InputKind
 
 
 def picture_from(
-    pixels: list[float] | bytes | str, kind: InputKind, field: str = "pixels"
+    pixels: list[float] | bytearray | str, kind: InputKind, field: str = "pixels"
 ) -> Floats:
     """From a list of numbers, or from bytes, which may be in base64."""
     try:
@@ -27,7 +27,8 @@ def picture_from(
             f"{field}: this model takes {rows * columns * channels} values "
             f"({rows} × {columns} × {channels}), not {len(values)}."
         )
-    return np.array(memoryview(values) if isinstance(values, bytes) else values, np.float32)
+    numbers = values if isinstance(values, list) else np.frombuffer(values, np.uint8)
+    return np.array(numbers, np.float32)
 
 
 def checked_class(model: Model, index: int, field: str) -> int:

@@ -3,7 +3,14 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator
+import orjson
+from pydantic import (
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from app.api.changes import Changes, Index, Rate, Steps, Strict, Value
 from app.api.examples import ONE
@@ -15,13 +22,15 @@ MOST_PIXELS = 32 * 32 * 3
 
 def _bytes_if_whole(values: object, validate: ValidatorFunctionWrapHandler) -> object:
     """Whole numbers from 0 to 255, as the page sends, are checked far sooner by becoming bytes."""
-    if isinstance(values, list) and len(values) <= MOST_PIXELS and {*map(type, values)} == {int}:
-        with suppress(ValueError):
-            return bytes(values)
+    if isinstance(values, list) and len(values) <= MOST_PIXELS:
+        with suppress(TypeError, ValueError):
+            whole = bytearray(values)
+            if b"e" not in orjson.dumps(values):  # true and false would pass for 1 and 0
+                return whole
     return validate(values)
 
 
-Pixels = Annotated[
+_Numbers = Annotated[
     list[Annotated[float, Field(ge=0, le=255)]],
     Field(
         max_length=MOST_PIXELS,
@@ -29,6 +38,9 @@ Pixels = Annotated[
         description="Row by row, channels last. Ink is bright.",
     ),
     WrapValidator(_bytes_if_whole),
+]
+Pixels = Annotated[
+    list[float] | bytearray, GetPydanticSchema(lambda _, handler: handler.generate_schema(_Numbers))
 ]
 Class = Annotated[Index, Field(description="A class, by its position in the model's `labels`.")]
 Point = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]

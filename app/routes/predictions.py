@@ -32,10 +32,11 @@ router = api_router()
 async def predict(question: PredictQuestion, request: Request) -> Json:
     """Runs a model on one picture's pixels, and gives the answer and every layer's activations.
     It answers 202 only if you send `place`."""
-    variant = Variant(catalog(request)[question.model], question.changes, question.off)
+    models = catalog(request)
+    variant = Variant(models[question.model], question.changes, question.off)
     model = await variant.ready()
     maps = await analyses(request).maps(variant) if question.place else None
-    work = partial(_predicted, question, model, variant.entry, catalog(request), maps)
+    work = partial(_predicted, question, model, variant.entry, models, maps)
     is_slow = variant.is_heavy or (question.lesson and model.network.size > QUICK_TO_TEACH)
     return await variant.in_turn(work) if is_slow else work()
 
