@@ -6,6 +6,7 @@ import numpy as np
 
 from model.arrays import Floats, Shape
 from model.layers.contract import Layer, Parameters, Step
+from model.layers.products import matmul
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,14 @@ class Dense(Layer):
     def forward(self, x: Floats, parameters: Parameters) -> Step:
         weight = parameters["weight"]
         # The same as weight.T @ x, but BLAS is a third faster at it when x is a batch of pictures.
-        y = np.ascontiguousarray((x.T @ weight).T)
+        y = np.ascontiguousarray(matmul(x.T, weight).T)
         y += parameters["bias"][:, None]
 
         def input_gradient(dy: Floats) -> Floats:
-            return weight @ dy
+            return matmul(weight, dy)
 
         def parameter_gradients(dy: Floats, gradients: Parameters) -> None:
-            np.matmul(x, dy.T, out=gradients["weight"])
+            matmul(x, dy.T, out=gradients["weight"])
             np.add.reduce(dy, axis=1, out=gradients["bias"])
 
         return Step(y, input_gradient, parameter_gradients)

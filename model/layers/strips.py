@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from model.arrays import Floats
+from model.layers.products import matmul
 
 
 class Strips:
@@ -24,10 +25,10 @@ class Strips:
     def output(self) -> Floats:
         """Shaped (..., rows, filters, width)."""
         *outer, filters, _, _ = self.weight.shape
-        return self.weight.reshape(*outer, 1, filters, -1) @ self.seen
+        return matmul(self.weight.reshape(*outer, 1, filters, -1), self.seen)
 
     def weight_gradient(self, dy: Floats) -> Floats:
-        total: Floats = (self.seen @ dy.mT).sum(axis=-3)
+        total: Floats = matmul(self.seen, dy.mT).sum(axis=-3)
         return total.mT.reshape(self.weight.shape)
 
     def input_gradient(self, dy: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from model.arrays import Floats
 from model.layers.contract import Parameters, Step
+from model.layers.products import matmul
 from model.layers.strips import Strips
 from model.layers.window import Window
 
@@ -44,7 +45,7 @@ def convolve(x: Floats, weight: Floats, bias: Floats, window: Window) -> Step:
     of_inputs, of_weights, of_outputs = _transforms(tile, window.size, x.dtype)
 
     def transformed(matrix: Floats, values: Floats) -> Floats:
-        return (matrix @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
+        return matmul(matrix, values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
 
     def in_tiles(values: Floats, length: int) -> Floats:
         """From (rows, maps, columns, batch) to (place in the tile, rows, maps, tiles × batch)."""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import correlate
 
-from model.layers import MaxPool, convolution, kernels, pooling, winograd
+from model.layers import MaxPool, convolution, kernels, pooling, products, winograd
 from model.layers.window import Window
 from tests.engine.small import parameter_gradients
 
@@ -85,3 +85,36 @@ def test_a_tie_in_pooling_passes_the_gradient_once(size):
     step = MaxPool(size, size).forward(np.ones((1, size, size, 1)), {})
     first, *rest = step.input_gradient(np.ones((1, 1, 1, 1))).ravel()
     assert first == 1 and not any(rest)
+
+
+def cutting_small_products(patch):
+    patch.setattr(products, "has_small_kernels", lambda: True)
+    patch.setattr(products, "_piece", products._piece.__wrapped__)
+    for name, value in {"MOST_MULTIPLICATIONS": 60, "FEWEST_ROWS": 2}.items():
+        patch.setattr(products, name, value)
+
+
+sides = st.sampled_from([1, 3, 4, 7, 12, 30])
+
+
+@given(sides, sides, sides, st.sampled_from([(), (2,), (2, 1)]), st.tuples(*[st.booleans()] * 4))
+def test_a_product_in_pieces_is_the_whole_product(rows, depth, columns, outer, choices):
+    rng, (*transposed, is_given) = np.random.default_rng(0), choices
+    shapes = [(*outer, rows, depth), (*outer[:1], depth, columns)]
+    shapes.append((*np.broadcast_shapes(outer, outer[:1]), rows, columns))
+    a, b, out = (
+        rng.normal(size=shape).mT.copy().mT if flip else rng.normal(size=shape)
+        for shape, flip in zip(shapes, transposed, strict=True)
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        cutting_small_products(patch)
+        result = products.matmul(a, b, out if is_given else None)
+    np.testing.assert_allclose(out if is_given else result, a @ b, atol=1e-12, strict=True)
+
+
+def test_a_batch_of_digits_is_cut_into_small_products(monkeypatch):
+    seen, whole = [], np.matmul
+    monkeypatch.setattr(products, "has_small_kernels", lambda: True)
+    monkeypatch.setattr(np, "matmul", lambda a, b, out: seen.append(a.shape) or whole(a, b, out))
+    products.matmul(np.ones((256, 784)), np.ones((784, 64)))
+    assert seen == [(16, 16, 784)]
