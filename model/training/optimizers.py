@@ -36,8 +36,10 @@ class AdamW:
 
     def step(self, gradient: Floats, rate: float) -> None:
         self.t += 1
-        self.m += (1 - self.BETA1) * (gradient - self.m)
-        self.v += (1 - self.BETA2) * (gradient**2 - self.v)
+        self.m *= self.BETA1
+        self.m += (1 - self.BETA1) * gradient
+        self.v *= self.BETA2
+        self.v += (1 - self.BETA2) * gradient**2
         # Both averages start from zero, which makes the early ones too small by these factors.
         m_bias, v_bias = 1 - self.BETA1**self.t, 1 - self.BETA2**self.t
         self.weights *= 1 - rate * self.weight_decay

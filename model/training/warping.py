@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from model.arrays import Bytes, Floats, Indices
+from model.arrays import Bytes, Floats, Indices, cuts
 
 CHANNELS = 4  # OpenCV warps four channels about as fast as one, so four pictures travel as one
 
@@ -14,19 +14,25 @@ cv2.setNumThreads(0)  # training and the server share out the cores themselves
 def warp(pictures: Bytes, fields: Floats) -> Bytes:
     """Picture i is warped by field i, going round the fields as often as it takes."""
     count, side = pictures.shape[:2]
-    turns = -(-count // (CHANNELS * len(fields)))
     # A blank border keeps a neighbour's ink out, and spares OpenCV its slow way with edges.
     bordered = side + 2
-    stacks = np.zeros((turns, CHANNELS, len(fields) * bordered, bordered), np.uint8)
-    stacks.reshape(-1, bordered, bordered)[:count, 1:-1, 1:-1] = pictures[..., 0]
     inside = np.clip(fields + 1, 0, side + 0.99).reshape(len(fields), 2, -1)
     rows = inside[:, 0] + bordered * np.arange(len(fields), dtype=np.float32)[:, None]
     columns = inside[:, 1].copy()
+    stack = np.zeros((len(fields), bordered, bordered, CHANNELS), np.uint8)
+    tall = stack.reshape(-1, bordered, CHANNELS)
 
-    warped = np.empty((turns, CHANNELS, *rows.shape), np.uint8)
-    for stack, result in zip(stacks, warped, strict=True):
-        cv2.split(cv2.remap(cv2.merge(list(stack)), columns, rows, cv2.INTER_LINEAR), list(result))
-    return warped.reshape(-1, side, side, 1)[:count]
+    warped = np.empty((count + CHANNELS * len(fields), side * side), np.uint8)
+    for turn in cuts(count, CHANNELS * len(fields)):
+        some = pictures[turn].reshape(-1, side * side)
+        used = min(len(some), len(fields))
+        if len(some) < CHANNELS * used:
+            some = np.resize(some, (CHANNELS * used, side * side))
+        merged = cv2.merge(list(some.reshape(CHANNELS, used, -1)))
+        stack[:used, 1:-1, 1:-1] = merged.reshape(used, side, side, CHANNELS)
+        results = warped[turn.start :][: len(some)].reshape(CHANNELS, used, -1)
+        cv2.split(cv2.remap(tall, columns[:used], rows[:used], cv2.INTER_LINEAR), list(results))
+    return warped[:count].reshape(pictures.shape)
 
 
 def shifted(pictures: Bytes, down: Indices, across: Indices) -> Bytes:

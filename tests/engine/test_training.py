@@ -17,7 +17,7 @@ from model.training.recipes import Recipe
 from model.training.run import Run
 from model.training.splits import split
 from model.training.trainer import DivergedError
-from model.training.warping import warp
+from model.training.warping import batch_last, mirrored, shifted, warp
 
 DIGITS = MNIST.load(SAMPLES, "train")
 MLP = Recipe("mnist", hidden=(32,), epochs=5, per_class=300, distortion=0.5, held_out=0.1)
@@ -174,8 +174,22 @@ def test_distortion_changes_a_copy_a_little(data_set):
     assert changed.mean() == pytest.approx(pictures.mean(), rel=0.15)
 
 
-def test_each_picture_gets_its_own_warp_and_none_of_its_neighbours_ink():
-    pictures = np.random.default_rng(0).integers(256, size=(15, 28, 28, 1), dtype=np.uint8)
+@pytest.mark.parametrize("channels", [1, 3])
+def test_shifting_mirroring_and_laying_out_do_what_numpy_does(channels):
+    rng = np.random.default_rng(0)
+    pictures = rng.integers(256, size=(40, 9, 9, channels), dtype=np.uint8)
+    down, across = rng.integers(-3, 4, size=(2, 40))
+    padded = np.pad(pictures, [(0, 0), (3, 3), (3, 3), (0, 0)], "edge")
+    wanted = [p[3 - y :, 3 - x :][:9, :9] for p, y, x in zip(padded, down, across, strict=True)]
+    np.testing.assert_array_equal(shifted(pictures, down, across), wanted)
+    np.testing.assert_array_equal(mirrored(pictures), pictures[:, :, ::-1])
+    np.testing.assert_array_equal(batch_last(pictures), pictures)
+    assert batch_last(pictures).strides[0] == 1
+
+
+@pytest.mark.parametrize("count", [1, 12, 14, 19])
+def test_each_picture_gets_its_own_warp_and_none_of_its_neighbours_ink(count):
+    pictures = np.random.default_rng(0).integers(256, size=(count, 28, 28, 1), dtype=np.uint8)
     shifts = [(0, 0), (3, -2), (-4, 5)]
     fields = np.float32([np.indices((28, 28)) + np.reshape(each, (2, 1, 1)) for each in shifts])
     for number, warped in enumerate(warp(pictures, fields)):
