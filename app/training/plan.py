@@ -1,8 +1,6 @@
 """What a visitor may ask to have trained, and the recipe that this comes to."""
 
 import hashlib
-import math
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,6 +10,7 @@ from pydantic import Field, StringConstraints, field_validator
 from app.api.changes import Strict
 from app.api.questions import example
 from app.limits import LIMITS
+from app.training.order import Order
 from model.data.sets import CIFAR10, FASHION_MNIST, MNIST
 from model.training.recipes import LENET, OWN, Recipe
 
@@ -74,6 +73,11 @@ class Plan(Strict):
             raise ValueError("two symbols have the same name")
         return symbols
 
+    def order(self, root: Path) -> Order:
+        symbols = {symbol.name: symbol.drawings for symbol in self.symbols or ()}
+        settings = self.model_dump(exclude={"symbols"})
+        return Order(self.recipe(), symbols, self.flaw, settings, self.digest(root))
+
     def digest(self, root: Path) -> str:
         """Of all that decides the run's result."""
         facts = f"{version('digitlens')} {available_data(root)} {self.model_dump_json()}"
@@ -96,13 +100,6 @@ class Plan(Strict):
             held_out=0.2 if self.symbols else 0.1,
             seed=self.seed,
         )
-
-
-def with_epochs(recipe: Recipe, pictures: int) -> Recipe:
-    """Runs take about as many steps whatever their data, so that their curves can be compared."""
-    steps, passes = (1000, 2) if recipe.filters else (2500, 12)
-    epochs = math.ceil(steps / math.ceil(pictures / recipe.batch_size))
-    return replace(recipe, epochs=max(epochs, passes))
 
 
 def available_data(root: Path) -> list[tuple[str, str, bool]]:

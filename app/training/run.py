@@ -1,6 +1,8 @@
 """One run, seen from the server: wait in line, start a worker process, pass on what it says."""
 
 import asyncio
+import os
+import pickle
 import subprocess
 import sys
 from collections.abc import AsyncIterator
@@ -22,6 +24,8 @@ TIME_LIMIT = 180  # seconds
 TICK, HEARTBEAT = 0.1, 0.5
 # On Windows. Elsewhere this is 0, and the worker lowers its own priority.
 LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+# Or else OpenBLAS starts a thread for each core as it is loaded, and each spins for a while.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 PIPES = ThreadPoolExecutor(64)  # a thread for each worker, to wait for its next line
 
 
@@ -29,9 +33,9 @@ class QueuedRun:
     """It goes on by itself, so a visitor who stops reading cannot keep it alive."""
 
     def __init__(self, plan: Plan, settings: Settings, stopping: Event) -> None:
-        self.plan, self.settings, self.stopping = plan, settings, stopping
-        self.store, self.digest = ModelStore(settings.runs_folder), plan.digest(settings.data)
-        self._ticket = Ticket(settings.runs_folder, self.digest)
+        self.order, self.settings, self.stopping = plan.order(settings.data), settings, stopping
+        self.store = ModelStore(settings.runs_folder)
+        self._ticket = Ticket(settings.runs_folder, self.order.digest)
         self._lines: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._task = asyncio.create_task(self._supervise())
         self._task.add_done_callback(lambda _: self._end())
@@ -79,7 +83,7 @@ class QueuedRun:
         while True:
             # In this order: a run notes its result before it gives up its ticket.
             place = self._ticket.place(self.settings.runs_at_once)
-            if (made := self.store.result_of(self.digest)) and await self._replayed(made):
+            if (made := self.store.result_of(self.order.digest)) and await self._replayed(made):
                 return
             if place is None:
                 break
@@ -105,10 +109,11 @@ class QueuedRun:
         command = [sys.executable, "-P", "-m", "app.training.worker"]
         command += [str(self.settings.data), str(self.settings.runs_folder)]
         in_thread = partial(asyncio.get_running_loop().run_in_executor, PIPES)
-        with Popen(command, stdin=PIPE, stdout=PIPE, creationflags=LOW_PRIORITY) as worker:
+        env = os.environ | ONE_THREAD
+        with Popen(command, stdin=PIPE, stdout=PIPE, env=env, creationflags=LOW_PRIORITY) as worker:
             assert worker.stdin and worker.stdout
             try:
-                await in_thread(worker.stdin.write, self.plan.model_dump_json().encode() + b"\n")
+                await in_thread(worker.stdin.write, pickle.dumps(self.order))
                 await in_thread(worker.stdin.flush)
                 while line := await in_thread(worker.stdout.readline):
                     self._lines.put_nowait(line.strip())

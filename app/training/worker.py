@@ -1,6 +1,8 @@
-"""One run, in a process of its own: reads a plan, and writes one line of JSON per event."""
+"""One run, in a process of its own: reads an order, and writes one line of JSON per event."""
 
+import math
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -12,49 +14,53 @@ import numpy as np
 import orjson
 
 from app.training.frames import Event, Watcher
-from app.training.plan import Plan, Symbol, with_epochs
+from app.training.order import Order
 from app.training.store import ModelStore
 from model.data.labelled import Labelled
 from model.data.sets import DATA_SETS
 from model.errors import InputError
 from model.inputs import DRAWING
 from model.training.flaws import FLAWS
+from model.training.recipes import Recipe
 from model.training.run import Run
 from model.training.splits import split
 
 
-def events(plan: Plan, root: Path, store: ModelStore) -> Iterator[Event]:
-    recipe = plan.recipe()
-    if plan.symbols:
-        pictures = _drawings(plan.symbols)
+def events(order: Order, root: Path, store: ModelStore) -> Iterator[Event]:
+    recipe = order.recipe
+    if order.symbols:
+        pictures = _drawings(order.symbols)
     else:
-        pictures = DATA_SETS[plan.data].load_or_samples(root, "train")
+        pictures = DATA_SETS[recipe.data].load_or_samples(root, "train")
     training, held_out = split(recipe, pictures)
-    training, groups = FLAWS[plan.flaw](training, held_out)
-    run = Run(with_epochs(recipe, len(training)), training)
+    training, groups = FLAWS[order.flaw](training, held_out)
+    run = Run(_with_epochs(recipe, len(training)), training)
     watcher, frames = Watcher(run, held_out, groups), []
     yield watcher.start()
     for frame in watcher.frames():
         frames.append(frame)
         yield frame
     model = replace(
-        run.model, scores=watcher.scores(), recipe=run.model.recipe | {"flaw": plan.flaw}
+        run.model, scores=watcher.scores(), recipe=run.model.recipe | {"flaw": order.flaw}
     )
-    settings = plan.model_dump(exclude={"symbols"})
-    replay = orjson.dumps({"plan": settings, "start": watcher.start(), "frames": frames})
-    name = store.put(model, held_out if plan.symbols else None, replay)
-    store.note_result(plan.digest(root), name)
+    replay = orjson.dumps({"plan": order.settings, "start": watcher.start(), "frames": frames})
+    name = store.put(model, held_out if order.symbols else None, replay)
+    store.note_result(order.digest, name)
     yield {"type": "done", "model": name}
 
 
-def _drawings(symbols: list[Symbol]) -> Labelled:
-    pictures = np.array([each for symbol in symbols for each in symbol.drawings], np.uint8)
-    labels = np.repeat(np.arange(len(symbols)), [len(symbol.drawings) for symbol in symbols])
-    names, shaped = (
-        tuple(each.name for each in symbols),
-        pictures.reshape(-1, *DRAWING.picture_shape),
-    )
-    return Labelled(shaped, labels, names, DRAWING, "drawings").identified()
+def _with_epochs(recipe: Recipe, pictures: int) -> Recipe:
+    """Runs take about as many steps whatever their data, so that their curves can be compared."""
+    steps, passes = (1000, 2) if recipe.filters else (2500, 12)
+    epochs = math.ceil(steps / math.ceil(pictures / recipe.batch_size))
+    return replace(recipe, epochs=max(epochs, passes))
+
+
+def _drawings(symbols: dict[str, list[list[int]]]) -> Labelled:
+    pictures = np.array([each for drawings in symbols.values() for each in drawings], np.uint8)
+    labels = np.repeat(np.arange(len(symbols)), [len(each) for each in symbols.values()])
+    shaped = pictures.reshape(-1, *DRAWING.picture_shape)
+    return Labelled(shaped, labels, tuple(symbols), DRAWING, "drawings").identified()
 
 
 def main(data_folder: str, runs_folder: str) -> None:
@@ -72,10 +78,10 @@ def main(data_folder: str, runs_folder: str) -> None:
         os.read(0, 1)  # it holds this pipe open for as long as it lives
         os._exit(1)
 
-    plan = Plan.model_validate_json(sys.stdin.buffer.readline())
+    order = pickle.load(sys.stdin.buffer)  # from the server that started this process
     threading.Thread(target=end_with_the_server, daemon=True).start()
     try:
-        for event in events(plan, Path(data_folder), ModelStore(Path(runs_folder))):
+        for event in events(order, Path(data_folder), ModelStore(Path(runs_folder))):
             say(event)
     except InputError as error:
         say({"type": "failed", "message": error.public})

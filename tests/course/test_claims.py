@@ -120,8 +120,8 @@ def test_9_a_map_moves_with_the_stroke():
 @pytest.fixture
 def frames(tmp_path):
     def trained(preset="Default", **changes):
-        plan = Plan(**PRESETS[preset].settings | changes)
-        return [e for e in events(plan, tmp_path, ModelStore(tmp_path)) if e["type"] == "frame"]
+        order = Plan(**PRESETS[preset].settings | changes).order(tmp_path)
+        return [e for e in events(order, tmp_path, ModelStore(tmp_path)) if e["type"] == "frame"]
 
     return trained
 

@@ -1,6 +1,7 @@
 """`digitlens serve`: what it tells the class, and how its processes end."""
 
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
 from app.cli import serve
+from app.training.plan import Plan
 from tests.running import DIGITLENS, answers, eventually, free_port
 from tests.server.described import events
 
@@ -91,5 +93,6 @@ def test_workers_share_visitors_models_and_end_with_a_killed_parent(tmp_path):
 def test_a_trainer_ends_when_its_server_is_gone(tmp_path):
     command = [sys.executable, "-m", "app.training.worker", tmp_path, tmp_path]
     # A server that is killed closes the pipe, just as this does.
-    done = subprocess.run(command, input=b'{"network": "lenet"}\n', capture_output=True)
+    order = pickle.dumps(Plan(network="lenet").order(tmp_path))
+    done = subprocess.run(command, input=order, capture_output=True)
     assert b'"done"' not in done.stdout and not done.stderr and not list(tmp_path.iterdir())
