@@ -5,9 +5,10 @@ import re
 
 import numpy as np
 import pytest
-from PIL import ImageChops
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
+from app.assets import STATIC
 from app.shipped import SHIPPED
 from model import weights_file
 from model.classifier import Model
@@ -24,7 +25,7 @@ from model.layers import (
 )
 from model.network import Network
 from tests import scenes
-from tests.browser.driving import PHONE, answer, draw, ink, until, visit
+from tests.browser.driving import PHONE, answer, draw, ink, module, until, visit
 from tests.drawings import DIGITS, placed
 from tests.running import PICTURES, Server
 
@@ -81,6 +82,20 @@ def test_the_numbers_shown_reproduce_the_activation(open_page, client, name):
     power, rest, chance = shown[3:]
     assert power == pytest.approx(np.exp(activation), rel=0.011)
     assert 100 * power / (power + rest) == pytest.approx(chance, abs=1.01)
+
+
+def test_wires_that_lie_on_each_other_are_all_taken_away(page):
+    """Two colours of one pixel are in one place."""
+    counts = module(
+        page,
+        "views/wires.js",
+        """((wires) => a.map((links) => {
+          wires.showStrongest(links, (layer) => [50 + 40 * layer, 10]);
+          return document.querySelectorAll("#strongest-paths path").length;
+        }))(new m.Wires())""",
+        [*[[[[-1, 5], [0, 0], 1], [[-1, 1029], [0, 0], 2]]] * 3, []],
+    )
+    assert counts == [2, 2, 2, 0]
 
 
 def test_inspecting_stays_live_and_leads_on(page):
@@ -254,3 +269,11 @@ def test_the_arrow_keys_go_on_from_a_tapped_neuron(open_page):
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     expect(page.locator("#neuron-name")).to_have_text(f"Layer 1, neuron {tapped + 1}")
+
+
+def test_a_remark_on_one_picture_does_not_outlast_it(page, tmp_path):
+    Image.new("L", (200, 200), 255).save(tmp_path / "blank.png")
+    page.set_input_files("#file", tmp_path / "blank.png")
+    expect(page.locator("#toast")).to_contain_text("No digit was found")
+    page.set_input_files("#file", STATIC / "number.jpg")
+    assert not page.inner_text("#toast")

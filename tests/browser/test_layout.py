@@ -44,6 +44,7 @@ VIEWS = [
     "learn/glossary",
     "class",
     "no-such-page",
+    "docs",
 ]
 
 

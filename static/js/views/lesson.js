@@ -90,14 +90,9 @@ export class LessonView {
     const number = (/** @type {number} */ value) =>
       value < 0 ? `(${figures(value)})` : figures(value);
     const factors = activation === null || blame === null ? [gradient] : [activation, blame];
-    setText(
-      "#weight-rule",
-      activation === 0
-        ? "new = old − rate × input × error. With no input, it stays."
-        : factors.length > 1
-          ? "new = old − rate × input × error"
-          : "new = old − rate × (input × error, summed over its map)",
-    );
+    const slope = factors.length > 1 ? "input × error" : "(input × error, summed over its map)";
+    const remark = activation === 0 ? ". With no input, it stays." : "";
+    setText("#weight-rule", `new = old − rate × ${slope}${remark}`);
     setText(
       "#weight-sum",
       `${decimal(next, 4)} = ${decimal(old, 4)} − ${[rate, ...factors].map(number).join(" × ")}`,

@@ -12,8 +12,14 @@ const STRANDS = 7;
 export class Wires {
   #web = find("#web", SVGGElement);
   #strongest = find("#strongest-paths", SVGGElement);
+  /** By the two neurons that each joins. @type {Map<string, Element>} */
+  #paths = new Map();
   /** Whether each station is below the one before, as on a phone, and not beside it. @type {boolean[]} */
   downwards = [];
+
+  constructor() {
+    this.#strongest.replaceChildren(); // the last model's
+  }
 
   /** @param {(Area | null)[]} areas Of each station that is shown. @param {boolean[]} isDense Each layer. */
   showWeb(areas, isDense) {
@@ -43,9 +49,12 @@ export class Wires {
 
   /** @param {Links} links @param {(layer: number, index: number) => number[] | null} place */
   showStrongest(links, place) {
-    const lines = links.flatMap(([from, to, product]) => {
+    // Most paths outlast a movement of the pen, and one that is left alone is not drawn again.
+    const old = this.#paths;
+    this.#paths = new Map();
+    for (const [from, to, product] of links) {
       const [start, end] = [place(...from), place(...to)];
-      if (!start || !end) return [];
+      if (!start || !end) continue;
       const [[x0, y0], [x1, y1]] = [start, end];
       const rivals = links.filter((link) => link[1][0] === to[0]).map((link) => link[2]);
       const [midX, midY] = [(x0 + x1) / 2, (y0 + y1) / 2];
@@ -54,15 +63,11 @@ export class Wires {
         : `${midX} ${y0} ${midX} ${y1}`;
       const width = 0.75 + (1.25 * Math.abs(product)) / peak(rivals);
       const d = `M${x0 - 1.5} ${y0}a1.5 1.5 0 1 0 0 -0.1M${x0} ${y0}C${bend} ${x1} ${y1}`;
-      return [{ d, class: product > 0 ? "for" : "against", "stroke-width": width.toFixed(1) }];
-    });
-    // Most paths outlast a movement of the pen, and one that is left alone is not drawn again.
-    const old = new Map(
-      [...this.#strongest.children].map((path) => [path.getAttribute("d"), path]),
-    );
-    for (const { d, ...look } of lines) {
-      const path = old.get(d) ?? this.#strongest.appendChild(makeSvg("path", { d }));
-      old.delete(d);
+      const look = { d, class: product > 0 ? "for" : "against", "stroke-width": width.toFixed(1) };
+      const key = `${from} ${to}`;
+      const path = old.get(key) ?? this.#strongest.appendChild(makeSvg("path"));
+      old.delete(key);
+      this.#paths.set(key, path);
       for (const [name, value] of Object.entries(look))
         if (path.getAttribute(name) !== value) path.setAttribute(name, value);
     }

@@ -66,6 +66,7 @@ export function offerUploads(exhibit) {
     refuseAbove(LIMITS.pictureBytes, chosen[0].size);
     const picture = Date.now().toString(36) + files.size;
     files.set(picture, chosen[0]);
+    find("#toast").replaceChildren(); // it spoke of the last picture
     work.replace({ picture });
   }
 
