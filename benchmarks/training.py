@@ -122,8 +122,9 @@ def pytorch(recipe, data, held_out, threads):
 
 
 def main():
-    kernel = next(each["architecture"] for each in threadpool_info() if "architecture" in each)
-    row("BLAS kernel", kernel)
+    for library in threadpool_info():
+        if "numpy" in library["filepath"]:  # OpenCV brings a BLAS of its own
+            row("BLAS kernel", library["architecture"])
     torch.set_flush_denormal(True)
     for name in ("digits", "digits-lenet"):
         check(name)
