@@ -141,7 +141,7 @@ def catalog(request: Request) -> Catalog:
 
 
 def compressing(app: ASGIApp) -> ASGIApp:
-    return GZipMiddleware(app, WORTH_COMPRESSING, compresslevel=1)
+    return GZipMiddleware(app, WORTH_COMPRESSING, compresslevel=2)
 
 
 class SecurityHeaders:
