@@ -67,7 +67,8 @@ class Catalog:
             return Entry(name, "Your model", opener, test_set, self._cost(name), expires)
         if name and ModelStore.is_name(name):
             raise NotFoundError(
-                f"That model has expired: the server keeps one for at most {LIMITS['hours']} hours."
+                f"That model has expired. A model lasts {LIMITS['hours']} hours at most, "
+                "or until its class ends."
             )
         raise NotFoundError(
             f"There is no model {name!r}. The models are: {', '.join(self.listed)}."

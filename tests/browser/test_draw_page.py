@@ -275,5 +275,6 @@ def test_a_remark_on_one_picture_does_not_outlast_it(page, tmp_path):
     Image.new("L", (200, 200), 255).save(tmp_path / "blank.png")
     page.set_input_files("#file", tmp_path / "blank.png")
     expect(page.locator("#toast")).to_contain_text("No digit was found")
+    expect(page.locator("#pad-caption")).to_contain_text("Nothing was found")
     page.set_input_files("#file", STATIC / "number.jpg")
     assert not page.inner_text("#toast")

@@ -143,7 +143,8 @@ def test_own_symbols_are_kept_saved_loaded_and_learned(open_page):
                 [stroke[::2] + stroke[-1:] for stroke in by_another_hand(SYMBOLS[shape], rng)],
                 "example-pad",
             )
-            page.click("#add-example")
+            page.dblclick("#add-example")
+    assert not page.inner_text("#toast")
     page.reload()
     expect(page.locator(".examples button")).to_have_count(8)
     with page.expect_download() as download:

@@ -57,8 +57,8 @@ export class NeuronView {
     const { layer, shape, inputs, weights, products, patch, bias } = neuron;
     setText("#neuron-name", neuronName(model, neuron));
     setText("#switch-off", `Switch ${patch ? "its map " : ""}${isOff ? "on" : "off"}`);
-    const pixels = shape[0] === 3 ? "red, green, blue" : "the pixels";
-    setText("#inputs-name", patch ? "its patch" : layer ? `layer ${layer}` : pixels);
+    const source = patch ? "its patch" : layer ? `layer ${layer}` : "the pixels";
+    setText("#inputs-name", !layer && shape[0] === 3 ? `${source}: red, green, blue` : source);
     const isMean = bias === null && weights.filter(Boolean).length > 1;
     setText(
       "#weights-name",

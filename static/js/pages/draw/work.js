@@ -115,11 +115,9 @@ export class Work {
     let [title, caption] = ["Draw", "Any size, anywhere on the pad."];
     if (picture) {
       title = "Your picture";
-      caption = !hasUpload
-        ? "Reading it…"
-        : heat
-          ? "Gold: where the finder sees a digit."
-          : "A box shows what is read. Clear it to draw.";
+      const found = upload?.reply.parts.length ? "A box shows what is read." : "Nothing was found.";
+      caption = heat ? "Gold: where the finder sees a digit." : `${found} Clear it to draw.`;
+      if (!hasUpload) caption = "Reading it…";
     }
     if (isSample) {
       title = `A test ${thing}`;

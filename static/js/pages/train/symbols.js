@@ -68,7 +68,8 @@ export function offerSymbols(onTrain) {
     });
   }
 
-  onClick("#add-example", () => {
+  find("#add-example").addEventListener("click", ({ detail }) => {
+    if (detail > 1 && !pad.strokes.length) return; // the second half of a double tap
     const { name, drawings } = symbols[current];
     if (!pad.strokes.length) return toast("Draw it on the pad first.");
     if (drawings.length >= LIMITS.drawings)
