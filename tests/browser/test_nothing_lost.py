@@ -106,6 +106,17 @@ def test_the_ink_outlasts_a_reload_back_a_link_and_a_model_switch(page):
         assert ink(page) == pytest.approx(before, rel=0.01)
 
 
+@pytest.mark.parametrize(("stop", "link"), [("Train", "Draw"), ("Draw", "Fool it with noise")])
+def test_the_ink_outlasts_a_link_that_is_followed_before_the_scripts_arrive(page, stop, link):
+    draw(page, DIGITS["3"])
+    page.get_by_role("link", name=stop, exact=True).click()
+    page.route("**/*.js", lambda route: route.abort())
+    page.reload()
+    page.unroute("**/*.js")
+    page.get_by_role("link", name=link, exact=True).click()
+    answer(page).to_have_text("3")
+
+
 def test_least_certain_first_outlasts_a_reload(page):
     page.check("#least-certain")
     page.click("#next")

@@ -97,6 +97,8 @@ def test_releasing_outside_lifts_the_pen(page):
 
 
 def test_one_request_is_in_flight_and_the_last_movement_is_sent(page):
+    # However slowly it is drawn, the page does not lose patience and ask again.
+    page.evaluate("performance.now = () => 0; null")
     held = hold_replies(page)
     draw(page, DIGITS["3"], lift=False)
     assert len(held) == 1

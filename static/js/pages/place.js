@@ -47,6 +47,14 @@ function wayBackTo(page) {
   return page === "train" ? url : copyAfterHash(url, now, "changes");
 }
 
+// A link that is followed before its page's scripts have arrived knows nothing of all that.
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+if (arrival?.type === "navigate" && document.referrer.startsWith(ROOT.href) && !location.hash) {
+  history.replaceState(null, "", location.search ? withOwnInk(location.href) : wayBackTo(HERE));
+}
+
 export function updateLinks() {
   for (const link of document.querySelectorAll("a")) {
     const { page, keepsInk } = link.dataset;
