@@ -12,14 +12,8 @@ const STRANDS = 7;
 export class Wires {
   #web = find("#web", SVGGElement);
   #strongest = find("#strongest-paths", SVGGElement);
-  /** By the two neurons that each joins. @type {Map<string, Element>} */
-  #paths = new Map();
   /** Whether each station is below the one before, as on a phone, and not beside it. @type {boolean[]} */
   downwards = [];
-
-  constructor() {
-    this.#strongest.replaceChildren(); // the last model's
-  }
 
   /** @param {(Area | null)[]} areas Of each station that is shown. @param {boolean[]} isDense Each layer. */
   showWeb(areas, isDense) {
@@ -50,8 +44,9 @@ export class Wires {
   /** @param {Links} links @param {(layer: number, index: number) => number[] | null} place */
   showStrongest(links, place) {
     // Most paths outlast a movement of the pen, and one that is left alone is not drawn again.
-    const old = this.#paths;
-    this.#paths = new Map();
+    const old = new Map(
+      [...this.#strongest.children].map((path) => [path.getAttribute("data-link"), path]),
+    );
     for (const [from, to, product] of links) {
       const [start, end] = [place(...from), place(...to)];
       if (!start || !end) continue;
@@ -65,9 +60,9 @@ export class Wires {
       const d = `M${x0 - 1.5} ${y0}a1.5 1.5 0 1 0 0 -0.1M${x0} ${y0}C${bend} ${x1} ${y1}`;
       const look = { d, class: product > 0 ? "for" : "against", "stroke-width": width.toFixed(1) };
       const key = `${from} ${to}`;
-      const path = old.get(key) ?? this.#strongest.appendChild(makeSvg("path"));
+      const path =
+        old.get(key) ?? this.#strongest.appendChild(makeSvg("path", { "data-link": key }));
       old.delete(key);
-      this.#paths.set(key, path);
       for (const [name, value] of Object.entries(look))
         if (path.getAttribute(name) !== value) path.setAttribute(name, value);
     }
