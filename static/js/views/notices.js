@@ -18,16 +18,19 @@ addEventListener("pointerdown", ({ target }) => {
 
 /** @param {string} text @param {keyof typeof SECONDS} mood @param {(Node | string)[]} more */
 export function toast(text, mood = "note", ...more) {
-  const element = find("#toast");
-  element.replaceChildren(make("p", { class: mood }, text, ...more));
+  find("#toast").replaceChildren(make("p", { class: mood }, text, ...more));
   clearTimeout(timer);
-  timer = setTimeout(() => element.replaceChildren(), 1000 * SECONDS[mood]);
+  timer = setTimeout(dismissToast, 1000 * SECONDS[mood]);
+}
+
+export function dismissToast() {
+  find("#toast").replaceChildren();
 }
 
 /** Says what one tap has just removed, with the way to get it back. @param {string} text @param {() => void} undo */
 export function offerUndo(text, undo) {
   const onUndo = () => {
-    find("#toast").replaceChildren();
+    dismissToast();
     undo();
   };
   toast(text, "undo", button({}, onUndo, "Undo"));

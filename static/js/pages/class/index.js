@@ -4,6 +4,7 @@ import "../shell.js";
 import { ask, pause } from "../../connection.js";
 import { inTab } from "../../storage.js";
 import { find, onClick, reveal, setText } from "../../views/dom.js";
+import { dismissToast } from "../../views/notices.js";
 import { offerDigits } from "./learner.js";
 import { membership, newKey, setMembership, watchMemberships } from "./membership.js";
 import { offerBoard } from "./teacher.js";
@@ -52,7 +53,7 @@ async function join() {
     inTab.remember(`key.${code}`, null);
   }
   invitedTo &&= code;
-  find("#toast").replaceChildren(); // of a wrong code before
+  dismissToast(); // of a wrong code before
   show();
 }
 

@@ -8,7 +8,7 @@ import { unpack } from "../../lib/arrays.js";
 import { LIMITS } from "../../lib/limits.js";
 import { inTab } from "../../storage.js";
 import { find, onClick } from "../../views/dom.js";
-import { toast } from "../../views/notices.js";
+import { dismissToast, toast } from "../../views/notices.js";
 import { follow, PENDING } from "../follow.js";
 import { keepOwnModel } from "../picker.js";
 import { modelOf } from "./state.js";
@@ -66,7 +66,7 @@ export function offerUploads(exhibit) {
     refuseAbove(LIMITS.pictureBytes, chosen[0].size);
     const picture = Date.now().toString(36) + files.size;
     files.set(picture, chosen[0]);
-    find("#toast").replaceChildren(); // it spoke of the last picture
+    dismissToast(); // it spoke of the last picture
     work.replace({ picture });
   }
 

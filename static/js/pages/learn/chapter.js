@@ -6,7 +6,7 @@ import { SIDE } from "../../lib/raster.js";
 import { inBrowser, inTab } from "../../storage.js";
 import { Cells } from "../../views/cells.js";
 import { button, find, onClick, setText } from "../../views/dom.js";
-import { toast } from "../../views/notices.js";
+import { dismissToast, toast } from "../../views/notices.js";
 import { theme } from "../../views/paint.js";
 import { Exhibit } from "../draw/exhibit.js";
 import { GOALS } from "./goals.js";
@@ -59,7 +59,7 @@ for (const type of ["pointerdown", "keydown"])
 onClick("#to-explanation", explain);
 
 function explain() {
-  find("#toast").replaceChildren();
+  dismissToast();
   explanation.open = true;
   explanation.scrollIntoView({ block: "center" });
 }
